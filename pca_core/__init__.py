@@ -1,0 +1,25 @@
+"""Tables and the mathematics of PCA. Start reading at `pca.py`."""
+
+from pca_core.analysis import Analysis, analyze
+from pca_core.errors import DataError, FormatError, ReadError
+from pca_core.pca import fit
+from pca_core.reading import read_table
+from pca_core.recipe import Keep, Recipe, Roles
+from pca_core.result import Result
+from pca_core.table import Dialect, Table
+
+__all__ = [
+    "Analysis",
+    "DataError",
+    "Dialect",
+    "FormatError",
+    "Keep",
+    "ReadError",
+    "Recipe",
+    "Result",
+    "Roles",
+    "Table",
+    "analyze",
+    "fit",
+    "read_table",
+]

@@ -1,0 +1,145 @@
+"""Follow a Recipe from a Table to a Result, keeping a note of every decision."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from pca_core import transforms, wording
+from pca_core.arrays import Floats, Indices, Mask
+from pca_core.errors import DataError
+from pca_core.missing import complete
+from pca_core.pca import fit
+from pca_core.recipe import Keep, Recipe
+from pca_core.result import Result
+from pca_core.roles import Column, assign_roles, check_active, having
+from pca_core.table import Table
+from pca_core.transposing import transpose
+
+MOST_NOTES_ON_CELLS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    table: Table  # transposed, if the recipe says so
+    recipe: Recipe
+    columns: list[Column]
+    active: Indices  # for each fitted column, its position in the table
+    rows: Indices  # for each fitted row, its position in the table: the row's id everywhere
+    incomplete: Indices  # the rows dropped for missing values
+    imputed: Mask  # of the fitted rows
+    result: Result
+    steps: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.table.notes, *self.steps, *self.result.notes]
+
+
+def arrange(table: Table, recipe: Recipe) -> tuple[Table, list[Column]]:
+    """The table the right way round, and its columns' roles; this works even where PCA cannot."""
+    table = transpose(table) if recipe.transpose else table
+    return table, assign_roles(table, recipe.roles)
+
+
+def analyze(table: Table, recipe: Recipe = Recipe()) -> Analysis:
+    """Assign roles, prepare the active columns and fit them, as the page and the command do."""
+    return analyze_arranged(*arrange(table, recipe), recipe)
+
+
+def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Analysis:
+    if len(table) < 2:
+        raise DataError("PCA needs at least 2 rows to measure spread, and there is only 1.")
+    check_active(table, columns)
+    active = np.array(having(columns, "active"))
+    rows, notes = _rows_kept(table, recipe.keep)
+    notes = [*_notes_on_roles(columns), *_notes_on_odd_cells(table, active), *notes]
+
+    values, notes_on_values = _transform(_submatrix(table.values, rows, active), recipe)
+    notes += notes_on_values
+    if recipe.most_variable is not None and recipe.most_variable < len(active):
+        kept, note = transforms.most_variable(values, recipe.most_variable)
+        values, active = values[:, kept], active[kept]
+        notes.append(note)
+
+    names = [table.names[column] for column in active]
+    values, is_kept, imputed, notes_on_gaps = complete(values, names, recipe.missing, recipe.scale)
+    frame = pd.DataFrame(values, _row_labels(table, columns, rows[is_kept]), names, copy=False)
+    result = fit(frame, recipe.scale)
+    return Analysis(
+        table,
+        recipe,
+        columns,
+        active,
+        rows[is_kept],
+        rows[~is_kept],
+        imputed,
+        result,
+        notes + notes_on_gaps,
+    )
+
+
+def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
+    if keep is None:
+        return np.arange(len(table)), []
+    if not 0 <= keep.column < len(table.names):
+        raise DataError(f"There is no column {keep.column + 1} to choose rows by.")
+    codes, levels = table.groups(keep.column)
+    rows = np.flatnonzero(np.isin(levels, keep.levels)[codes])
+    where = f"where {wording.quoted(table.names[keep.column])} is {wording.named(keep.levels)}"
+    if len(rows) < 2:
+        raise DataError(f"PCA needs at least 2 rows, and has {len(rows)} {where}.")
+    return rows, [f"Kept the {len(rows):,} of {len(table):,} rows {where}."]
+
+
+def _submatrix(values: Floats, rows: Indices, columns: Indices) -> Floats:
+    """Without a copy, in the usual case of all rows and adjacent columns."""
+    adjacent = columns[-1] - columns[0] + 1 == len(columns)
+    part = values[:, columns[0] : columns[-1] + 1] if adjacent else values[:, columns]
+    return part if len(rows) == len(values) else part[rows]
+
+
+def _transform(values: Floats, recipe: Recipe) -> tuple[Floats, list[str]]:
+    notes = []
+    if recipe.missing_codes:
+        values, note = transforms.blank_codes(values, recipe.missing_codes)
+        notes.append(note)
+    if recipe.log != "none":
+        values, note = transforms.take_logs(values, recipe.log)
+        notes.append(note)
+    if recipe.snv:
+        values, note = transforms.standardize_rows(values)
+        notes.append(note)
+    return values, notes
+
+
+def _row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
+    """The first label column, by preference one of text; else the rows' numbers, from 1."""
+    label = min(having(columns, "label"), key=lambda n: n not in table.texts, default=None)
+    if label is None:
+        return pd.Index(rows + 1, name="row")
+    cells = table.texts[label].array if label in table.texts else table.values[:, label]
+    return pd.Index(cells[rows], name=table.names[label])
+
+
+def _notes_on_roles(columns: list[Column]) -> list[str]:
+    aside = [c for c in columns if c.role not in {"active", "group"} or "codes" in c.reason]
+    by_reason = groupby(sorted(aside, key=lambda c: c.reason), key=lambda c: c.reason)
+    parts = [f"{wording.named([c.name for c in same], 3)} ({reason})" for reason, same in by_reason]
+    return [f"Not in the PCA: {'; '.join(parts[:8])}{'; …' * (len(parts) > 8)}."] if parts else []
+
+
+def _notes_on_odd_cells(table: Table, active: Indices) -> list[str]:
+    columns = sorted(table.odd_cells.keys() & set(active.tolist()))
+    notes = []
+    for column in columns[:MOST_NOTES_ON_CELLS]:
+        total, examples = table.odd_cells[column]
+        listed = ", ".join(f'"{text}" in row {row + 1:,}' for row, text in examples)
+        notes.append(
+            f"Counted {wording.count(total, 'cell')} of {wording.quoted(table.names[column])} "
+            f"as missing: {listed}{', …' * (total > len(examples))}."
+        )
+    if rest := [table.names[column] for column in columns[MOST_NOTES_ON_CELLS:]]:
+        notes.append(f"Text among the numbers also counts as missing in {wording.named(rest)}.")
+    return notes

@@ -1,0 +1,13 @@
+"""What Eigenlens raises. Every message is one line, written for the person who owns the data."""
+
+
+class DataError(ValueError):
+    """The data cannot be analyzed as asked."""
+
+
+class ReadError(DataError):
+    """The file did not give a table, though another separator, sheet or header line might."""
+
+
+class FormatError(DataError):
+    """The file holds no table, however it is read."""

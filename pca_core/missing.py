@@ -1,0 +1,86 @@
+"""Rows with missing values are dropped, or their gaps are filled."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core import wording
+from pca_core.arrays import Floats, Mask
+from pca_core.centering import Scale, center
+from pca_core.errors import DataError
+from pca_core.recipe import Missing
+from pca_core.solvers import choose_solver
+
+IMPUTING_COMPONENTS = 2
+MOST_ROUNDS, SETTLED = 1000, 1e-7
+
+
+class Completed(NamedTuple):
+    values: Floats
+    kept: Mask  # of the rows given
+    imputed: Mask  # of the rows kept
+    notes: list[str]
+
+
+def complete(values: Floats, names: list[str], method: Missing, scale: Scale) -> Completed:
+    gaps = np.isnan(values)
+    incomplete = gaps.any(axis=1)
+    if not incomplete.any():
+        return Completed(values, ~incomplete, incomplete, [])
+    if (empty := gaps.all(axis=0)).any():
+        nothing = wording.named([names[column] for column in np.flatnonzero(empty)])
+        raise DataError(f"There are no values to use in {nothing}. Set such columns aside.")
+
+    lost, by_column = int(incomplete.sum()), gaps.sum(axis=0)
+    worst = [names[n] for n in np.argsort(-by_column, kind="stable")[: np.count_nonzero(by_column)]]
+    rows = f"{lost:,} of {len(values):,} rows"
+    # A row with no values at all cannot be imputed, so it does not speak for imputing.
+    usable = ~gaps.all(axis=1)
+    if method == "drop" or (method == "auto" and (incomplete & usable).sum() <= usable.sum() / 2):
+        if len(values) - lost < 2:
+            raise DataError(
+                f"{rows} miss a value in {wording.named(worst)}. Fill the gaps instead."
+            )
+        note = f"Dropped {rows}, for missing values in {wording.named(worst)}."
+        return Completed(
+            values[~incomplete], ~incomplete, np.zeros(len(values) - lost, bool), [note]
+        )
+
+    values, gaps = values[usable], gaps[usable]
+    values = np.where(gaps, np.nanmean(values, axis=0), values)
+    how = "the column's mean, which understates the correlations"
+    if method == "iterative":
+        settled = impute_by_pca(values, gaps, scale)
+        how = f"regularized iterative PCA ({IMPUTING_COMPONENTS} components), which inflates the explained share"
+        how += "" if settled else f", and had not settled after {MOST_ROUNDS} rounds"
+    why = f"Dropping incomplete rows would lose {rows}. " if method == "auto" else ""
+    notes = [f"{why}Filled {wording.count(int(gaps.sum()), 'missing cell')} with {how}."]
+    if not usable.all():
+        notes.append(f"Dropped {wording.count(int((~usable).sum()), 'row')} with no values at all.")
+    return Completed(values, usable, gaps.any(axis=1), notes)
+
+
+def impute_by_pca(values: Floats, gaps: Mask, scale: Scale) -> bool:
+    """Refill the gaps, in place, from a shrunken low-rank fit until they settle; say if they did.
+
+    The method is Josse and Husson's (2012), as in R's missMDA.
+    """
+    rows, columns = np.nonzero(gaps)
+    for _ in range(MOST_ROUNDS):
+        centered = center(values, scale)
+        n, p = len(values), int((~centered.constant).sum())
+        k = min(IMPUTING_COMPONENTS, p - 1, n - 2)
+        if k < 1:
+            return True
+        eigenvalues, weights = choose_solver(*values.shape)(centered, k + 1)
+        left_over = max(centered.variances.sum() - eigenvalues[:k].sum(), 0)
+        noise = min(n * p / min(p, n - 1) * left_over / ((n - 1 - k) * (p - k)), eigenvalues[k])
+        shrinkage = 1 - noise / np.maximum(eigenvalues[:k], np.finfo(float).tiny)
+        scores = centered.rotate(weights[:, :k]) * shrinkage
+        fitted = np.einsum("ik,ik->i", scores[rows], weights[columns, :k])
+        refilled = centered.mean[columns] + fitted * centered.divisor[columns]
+        moved = np.abs(refilled - values[rows, columns])
+        values[rows, columns] = refilled
+        if ((moved <= SETTLED * centered.sd[columns]) | centered.constant[columns]).all():
+            return True
+    return False

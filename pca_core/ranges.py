@@ -1,0 +1,51 @@
+"""Sets of columns, written as people write page numbers: 2-5,7."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from itertools import groupby
+
+from pca_core import wording
+from pca_core.errors import DataError
+
+SPAN = re.compile(r"([0-9]{1,9})(?: *[-–] *([0-9]{1,9}))?")
+
+
+def write_ranges(columns: Iterable[int]) -> str:
+    """Positions from 0, as ranges from 1."""
+    spans = []
+    for _, run in groupby(enumerate(sorted(set(columns))), lambda pair: pair[1] - pair[0]):
+        first, *rest = (column + 1 for _, column in run)
+        spans.append(f"{first}-{rest[-1]}" if rest else str(first))
+    return ",".join(spans)
+
+
+def read_ranges(text: str, names: Sequence[str]) -> list[int]:
+    """Positions from 0, from positions, ranges, names and name:name spans, between commas.
+
+    A number is a position if there is such a column, and otherwise a name, such as a year.
+    """
+    positions = {name: position for position, name in enumerate(names)}
+    chosen = bytearray(len(names))
+    for item in filter(None, map(str.strip, text.split(","))):
+        first, last = sorted(_ends(item, positions))
+        chosen[first : last + 1] = b"\1" * (last + 1 - first)
+    return [position for position, is_chosen in enumerate(chosen) if is_chosen]
+
+
+def _ends(item: str, positions: dict[str, int]) -> tuple[int, int]:
+    span = SPAN.fullmatch(item)
+    first, last = (
+        (span[1], span[2] or span[1]) if span else map(str.strip, item.partition(":")[::2])
+    )
+    if span and all(1 <= int(end) <= len(positions) for end in (first, last)):
+        return int(first) - 1, int(last) - 1
+    if item in positions:
+        return positions[item], positions[item]
+    if first in positions and last in positions:
+        return positions[first], positions[last]
+    similar = [] if span else get_close_matches(item[:100], list(positions)[:2000], n=1)
+    hint = f" Did you mean {wording.quoted(similar[0])}?" if similar else ""
+    raise DataError(
+        f"There is no column {wording.quoted(item)} among the {len(positions):,}.{hint}"
+    )

@@ -1,0 +1,58 @@
+"""From a file's bytes to a Table.
+
+source            what kind of file it is, by its content
+text, sheets      its records: rows of cells, still as typed
+layout            which records are titles, names, units and data
+delimited, rows   the data records as columns, by the fast parser or line by line
+footers, numbers  where the data ends, and which cells are numbers
+assemble          the Table, with a note for each decision
+"""
+
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from pca_core.reading import source
+from pca_core.reading.delimited import read_delimited
+from pca_core.reading.layout import Record, take_head
+from pca_core.reading.parquet import read_parquet
+from pca_core.reading.sheets import open_sheet, read_sheet
+from pca_core.reading.text import open_text
+from pca_core.table import Dialect, Table
+
+DEFAULT_MAX_BYTES = 2000 * 10**6
+
+
+def read_table(
+    path: str | PathLike[str], dialect: Dialect = Dialect(), max_bytes: int = DEFAULT_MAX_BYTES
+) -> Table:
+    """Read delimited text, a workbook or Parquet, gzipped or not.
+
+    Whatever `dialect` leaves open is worked out, and reported in the table's own `dialect` and
+    `notes`. A compressed file may unpack to `max_bytes`. Raises `DataError` with the cause.
+    """
+    with source.opened(Path(path), max_bytes) as (kind, content):
+        if kind == "parquet":
+            return read_parquet(content, max_bytes)
+        if kind == "workbook":
+            return read_sheet(open_sheet(content, dialect, max_bytes))
+        return read_delimited(open_text(content, dialect))
+
+
+class Preview(NamedTuple):
+    kind: source.Kind
+    dialect: Dialect
+    records: list[Record]
+    sheets: list[str]
+
+
+def preview(path: Path, dialect: Dialect, max_bytes: int = DEFAULT_MAX_BYTES) -> Preview:
+    """The top of a file, split into cells; it works where the table itself cannot be read."""
+    with source.opened(path, max_bytes) as (kind, content):
+        if kind == "parquet":
+            return Preview(kind, dialect, [], [])
+        if kind == "workbook":
+            sheet = open_sheet(content, dialect, max_bytes)
+            return Preview(kind, sheet.dialect, take_head(sheet.records()), sheet.all_names)
+        text = open_text(content, dialect)
+        return Preview(kind, text.dialect, take_head(text.records()), [])

@@ -1,0 +1,169 @@
+"""Decide for each whole column whether it is numbers or text, and make the Table."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_core import wording
+from pca_core.arrays import Floats, Indices, Mask
+from pca_core.errors import ReadError
+from pca_core.reading.footers import ends_in_its_sums, find_footer
+from pca_core.reading.layout import Layout
+from pca_core.reading.numbers import Cells, mark_for, matches, read_cells
+from pca_core.table import DecimalMark, Dialect, OddCells, Table, distinct_names
+
+BATCH_CELLS = 1_000_000
+FEW_SPELLINGS = 5
+
+
+def assemble(columns: list[pa.ChunkedArray], layout: Layout, dialect: Dialect) -> Table:
+    """A table from columns as a file has them: already numbers, or still text."""
+    height, footer_notes = find_footer(columns, layout.numeric)
+    if footer_notes:
+        columns = [column[:height] for column in columns]
+    dialect = replace(dialect, header=layout.header_line)
+    table = build_table(columns, layout.names, dialect, layout.decimal)
+    annotations = tuple(tuple(row[: len(table.names)]) for row in layout.annotations)
+    return replace(
+        table, annotations=annotations, notes=(*layout.notes, *footer_notes, *table.notes)
+    )
+
+
+def build_table(
+    columns: list[pa.ChunkedArray], names: list[str], dialect: Dialect, mark: DecimalMark | None
+) -> Table:
+    """`mark` is the decimal mark that the columns already parsed had, if they showed one."""
+    reader = _ColumnReader(columns, dialect.decimal)
+    mark = reader.settle_ambiguous(
+        dialect.decimal or mark or mark_for(reader.votes), names, dialect
+    )
+
+    width = len(names)
+    while width > 1 and not names[width - 1].strip() and reader.empty[width - 1]:
+        width -= 1  # trailing separators
+    rows, notes = np.flatnonzero(reader.filled), []
+    values = reader.values[:, :width] if reader.filled.all() else reader.values[rows, :width]
+    if len(values) == 0:
+        raise ReadError("There is a header, but no rows of data under it.")
+    if ends_in_its_sums(values):
+        rows, values = rows[:-1], values[:-1]
+        notes.append("Skipped the last row: it is the sum of the others.")
+
+    def text_of(column: pa.ChunkedArray) -> pd.Series:
+        kept = column if len(rows) == len(column) else column.take(rows)
+        return pd.Series(pd.array(pc.utf8_trim_whitespace(kept), dtype="str"))
+
+    return Table(
+        names=distinct_names(names[:width]),
+        values=np.asfortranarray(values),
+        texts={column: text_of(columns[column]) for column in reader.text_columns},
+        unnamed=frozenset(column for column in range(width) if not names[column].strip()),
+        odd_cells={
+            column: _describe_odd(columns[column], odd, rows) for column, odd in reader.odd.items()
+        },
+        dialect=replace(dialect, decimal=mark),
+        notes=tuple(notes),
+    )
+
+
+class _ColumnReader:
+    def __init__(self, columns: list[pa.ChunkedArray], forced_mark: DecimalMark | None) -> None:
+        self.columns, self.forced_mark = columns, forced_mark
+        height, width = len(columns[0]), len(columns)
+        self.values: Floats = np.empty((height, width), order="F")
+        self.filled: Mask = np.zeros(height, bool)  # rows with something in them
+        self.empty: Mask = np.zeros(width, bool)
+        self.votes: Indices = np.zeros(width, np.intp)
+        self.text_columns: list[int] = []
+        self.odd: dict[int, Indices] = {}
+        self.ambiguous: dict[int, tuple[int, Floats]] = {}  # first such row; values with a comma
+
+        unread = []
+        for position, column in enumerate(columns):
+            if pa.types.is_string(column.type):
+                unread.append(position)
+            else:
+                self._take_numbers(position, column)
+        # Many short columns are read as one array, since each call compiles its patterns.
+        step = max(1, BATCH_CELLS // max(height, 1))
+        for batch in (unread[start : start + step] for start in range(0, len(unread), step)):
+            chunks = [chunk for position in batch for chunk in columns[position].chunks]
+            cells = read_cells(pa.chunked_array(chunks, pa.string()).combine_chunks())
+            for order, position in enumerate(batch):
+                self._read_text(position, cells.at(np.s_[order * height : (order + 1) * height]))
+
+    def settle_ambiguous(
+        self, mark: DecimalMark | None, names: list[str], dialect: Dialect
+    ) -> DecimalMark:
+        """Read cells like 1,234 as the rest of the file suggests; with no hint at all, ask."""
+        for position, (row, with_comma) in self.ambiguous.items():
+            cell = self.columns[position][row].as_py().strip()
+            usual = dialect.separator == "," or ("." in cell and dialect.separator != ";")
+            if mark is None and not usual:
+                low, high = sorted([self.values[row, position], with_comma[row]], key=abs)
+                raise ReadError(
+                    f"{wording.quoted(cell)} in {wording.quoted(distinct_names(names)[position])} "
+                    f"could be {low:g} or {high:g}, and nothing else in the file tells which. "
+                    "Choose the decimal mark."
+                )
+            if mark == ",":
+                self.values[:, position] = with_comma
+        return mark or "."
+
+    def _take_numbers(self, position: int, column: pa.ChunkedArray) -> None:
+        values, start = self.values[:, position], 0
+        for chunk in column.chunks:
+            values[start : start + len(chunk)] = chunk.to_numpy(zero_copy_only=False)
+            start += len(chunk)
+        finite = np.isfinite(values)
+        if not finite.all():
+            values[~finite] = np.nan
+        self.filled |= finite
+
+    def _read_text(self, position: int, cells: Cells) -> None:
+        self.empty[position] = cells.blank.all()
+        votes = int(cells.votes_for_point())
+        comma = self.forced_mark == "," or (self.forced_mark is None and votes < 0)
+        values = cells.with_comma if comma else cells.with_point
+        number = ~np.isnan(values)
+        if cells.percent.any():  # 0.5 among 40% and 60% may be either, so it is neither
+            usual = 2 * cells.percent[number].sum() >= (number & (values != 0)).sum()
+            number &= (cells.percent == usual) | (values == 0)
+        odd = np.flatnonzero(~number & ~cells.missing)
+
+        if self._is_text(position, cells, int(number.sum()), odd):
+            self.text_columns.append(position)
+            self.values[:, position] = np.nan
+            self.filled |= ~cells.blank
+            return
+        self.values[:, position] = np.where(number, values, np.nan)
+        self.votes[position] = votes
+        self.filled |= number | ~cells.missing
+        if len(odd):
+            self.odd[position] = odd
+        if not votes and not self.forced_mark and (unclear := cells.ambiguous).any():
+            self.ambiguous[position] = (
+                int(unclear.argmax()),
+                np.where(number, cells.with_comma, np.nan),
+            )
+
+    def _is_text(self, position: int, cells: Cells, numbers: int, odd: Indices) -> bool:
+        if cells.code.any() and not (cells.with_point % 1 > 0).any():
+            return True
+        words = odd[~cells.censored[odd]]
+        if len(words) <= numbers / 10:
+            return numbers == 0 and len(odd) > 0
+        spellings = self.columns[position].take(words).unique()
+        has_digits = matches(spellings, r"\d").sum()
+        return bool(len(words) > numbers or (len(spellings) > FEW_SPELLINGS or has_digits > 2))
+
+
+def _describe_odd(column: pa.ChunkedArray, odd: Indices, kept_rows: Indices) -> OddCells:
+    firsts = pd.Series(pd.array(column.take(odd), dtype="str"), odd).drop_duplicates()[
+        :FEW_SPELLINGS
+    ]
+    rows = np.searchsorted(kept_rows, firsts.index).tolist()
+    return OddCells(len(odd), tuple(zip(rows, map(wording.shorten, firsts), strict=True)))

@@ -1,0 +1,117 @@
+"""Gather records into columns one at a time, so that a faulty line can be named."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
+
+from pca_core import wording
+from pca_core.errors import ReadError
+from pca_core.reading.layout import Layout, Record
+from pca_core.reading.numbers import read_grid
+from pca_core.table import SEPARATOR_NAMES, Dialect
+
+BATCH_CELLS = 2_000_000
+LONGEST_FOOTER = 100
+
+
+def gather_columns(
+    records: Iterable[Record], layout: Layout, dialect: Dialect
+) -> tuple[list[pa.ChunkedArray], list[str]]:
+    """Columns of text, and notes on the lines that were left out or mended."""
+    gatherer = _Gatherer(layout, dialect)
+    rows, width = gatherer.even_rows(records), layout.width
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    while flat := list(chain.from_iterable(islice(rows, max(1, BATCH_CELLS // width)))):
+        height = len(flat) // width
+        by_column = pa.array(flat).take(np.arange(len(flat)).reshape(height, width).T.ravel())
+        for column, own_chunks in enumerate(chunks):
+            own_chunks.append(by_column.slice(column * height, height))
+    return [pa.chunked_array(own, pa.string()) for own in chunks], gatherer.notes()
+
+
+class _Gatherer:
+    def __init__(self, layout: Layout, dialect: Dialect) -> None:
+        self.layout, self.dialect, self.width = layout, dialect, layout.width
+        self.numbers_end = int(np.flatnonzero(layout.numeric).max(initial=-1)) + 1
+        self.comments: list[int] = []
+        self.uneven: list[int] = []
+        self.footer: list[Record] = []
+
+    def even_rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
+        for record in records:
+            if (cells := self._evened(record)) is not None:
+                if self.footer:  # data follows, so that was no footer
+                    yield from self._settle_uneven()
+                yield cells
+            elif record.is_comment:
+                self.comments.append(record.line)
+            else:
+                self.footer.append(record)
+                if len(self.footer) > LONGEST_FOOTER:
+                    yield from self._settle_uneven()
+        if any(map(self._looks_like_data, self.footer)):
+            yield from self._settle_uneven()
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.comments:
+            notes.append(f"Skipped comments on {_lines(self.comments)}.")
+        if self.uneven:
+            done = "Skipped" if self.dialect.uneven == "skip" else "Padded or cut"
+            notes.append(f"{done} {_lines(self.uneven)}: not {self.width} fields long.")
+        if self.footer:
+            notes.append(
+                f"Skipped the footer from line {self.footer[0].line:,}: {self.footer[0].text}."
+            )
+        return notes
+
+    def _evened(self, record: Record) -> list[str] | None:
+        """The record at the table's width, where there is only one way to get it there."""
+        cells = record.cells
+        if len(cells) == self.width:
+            return cells
+        if len(cells) > self.width:
+            if self.dialect.separator == "\t" and len(record.filled) == self.width:
+                return record.filled  # lined up with extra tabs
+            return cells[: self.width] if record.extent <= self.width else None
+        # Some programs leave off blank remarks at the end; but a lost number shifts the rest.
+        if 0 < self.numbers_end <= len(cells) and _is_plain_number(cells[self.numbers_end - 1]):
+            return cells + [""] * (self.width - len(cells))
+        return None
+
+    def _looks_like_data(self, record: Record) -> bool:
+        cells = read_grid([record.cells], len(record.cells))
+        numbers = int(cells.number.sum())
+        return 2 * numbers >= len(record.filled) and not record.cells[0].rstrip().endswith(":")
+
+    def _settle_uneven(self) -> Iterator[list[str]]:
+        if self.dialect.uneven == "refuse":
+            raise ReadError(self._complaint(self.footer[0]))
+        self.uneven += [record.line for record in self.footer]
+        if self.dialect.uneven == "pad":
+            yield from ((record.cells + [""] * self.width)[: self.width] for record in self.footer)
+        self.footer = []
+
+    def _complaint(self, record: Record) -> str:
+        others = "the header has" if self.layout.header_line else "the other lines have"
+        separator = SEPARATOR_NAMES[self.dialect.separator or ","]
+        hint = (
+            f"Is there an unquoted {separator} in a cell?"
+            if len(record.cells) > self.width
+            else "Is a value missing, or the line cut short?"
+        )
+        return (
+            f"Line {record.line:,} has {wording.count(len(record.cells), 'field')}, "
+            f"but {others} {self.width:,}: {record.text}. {hint}"
+        )
+
+
+def _is_plain_number(cell: str) -> bool:
+    return cell.strip().lstrip("-").replace(".", "").replace(",", "").isdigit()
+
+
+def _lines(numbers: list[int]) -> str:
+    listed = wording.listing([f"{number:,}" for number in numbers], at_most=10)
+    return f"line{'s' * (len(numbers) > 1)} {listed}"

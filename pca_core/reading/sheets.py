@@ -1,0 +1,89 @@
+"""Read one sheet of a workbook (xlsx, xls or ods), by the same rules as delimited text."""
+
+import datetime
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+
+from pca_core import wording
+from pca_core.errors import FormatError, ReadError
+from pca_core.reading.assemble import assemble
+from pca_core.reading.layout import Record, find_layout, take_head
+from pca_core.reading.rows import gather_columns
+from pca_core.reading.source import SAVE_AS, check_unpacked_size
+from pca_core.table import Dialect, Table, spell
+
+Rows = Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Rows
+    all_names: list[str]
+    dialect: Dialect
+
+    def records(self, first_line: int = 1) -> Iterator[Record]:
+        for line, row in enumerate(self.rows[first_line - 1 :], start=first_line):
+            if (record := Record(line, list(map(_as_text, row)))).extent:
+                yield record
+
+
+def open_sheet(content: pa.Buffer, dialect: Dialect, max_bytes: int) -> Sheet:
+    """The chosen sheet; without a choice, the first that holds a table of numbers."""
+    file = io.BytesIO(content)
+    try:
+        if zipfile.is_zipfile(file):
+            check_unpacked_size(
+                sum(i.file_size for i in zipfile.ZipFile(file).infolist()), max_bytes
+            )
+        file.seek(0)
+        workbook = CalamineWorkbook.from_filelike(file)
+        names = workbook.sheet_names
+        if dialect.sheet is not None and dialect.sheet not in names:
+            raise ReadError(
+                f"No sheet is called {wording.quoted(dialect.sheet)}: there are {wording.named(names)}."
+            )
+        sheets = []
+        for name in names if dialect.sheet is None else [dialect.sheet]:
+            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheets.append(
+                Sheet(rows, names, Dialect(None, dialect.decimal, None, dialect.header, name))
+            )
+            if _has_numbers(rows):
+                return sheets[-1]
+    except PasswordError:
+        raise FormatError("The workbook has a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile):
+        raise FormatError(
+            f"This is a damaged workbook, or another kind of archive. {SAVE_AS}"
+        ) from None
+    if not sheets:
+        raise FormatError("The workbook has no sheets.")
+    return max(sheets, key=lambda sheet: len(sheet.rows))
+
+
+def read_sheet(sheet: Sheet) -> Table:
+    layout = find_layout(take_head(sheet.records()), sheet.dialect)
+    columns, notes = gather_columns(sheet.records(layout.data[0].line), layout, sheet.dialect)
+    if others := [name for name in sheet.all_names if name != sheet.dialect.sheet]:
+        notes.append(
+            f"Read the sheet {wording.quoted(sheet.dialect.sheet or '')}, not {wording.named(others)}."
+        )
+    return assemble(columns, replace(layout, notes=layout.notes + notes), sheet.dialect)
+
+
+def _has_numbers(rows: Rows) -> bool:
+    return sum(sum(type(cell) in {int, float} for cell in row) >= 2 for row in rows[:200]) >= 3
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, float):
+        text = spell(cell)
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.234 is ambiguous
+    if isinstance(cell, datetime.date | datetime.time):
+        return cell.isoformat()
+    return str(cell)

@@ -1,0 +1,80 @@
+"""Open a file and tell its kind from its first bytes; its name may lie."""
+
+import gzip
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Literal
+
+import pyarrow as pa
+
+from pca_core.errors import FormatError
+
+Kind = Literal["text", "workbook", "parquet"]
+
+GZIP = b"\x1f\x8b"
+SIGNATURES: dict[bytes, Kind] = {
+    b"PK\x03\x04": "workbook",
+    b"\xd0\xcf\x11\xe0": "workbook",
+    b"PAR1\x15": "parquet",
+}
+NOT_TABLES = {
+    b"%PDF-": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"<!doctype": "a web page",
+    b"<html": "a web page",
+    b"<?xml": "XML",
+    b"{\\rtf": "rich text",
+    b'{"': "JSON",
+    b"[{": "JSON",
+}
+SAVE_AS = "Save the table as CSV, xlsx, ods or Parquet."
+
+
+@contextmanager
+def opened(path: Path, max_bytes: int) -> Iterator[tuple[Kind, pa.Buffer]]:
+    """The file's kind and its bytes, which are mapped rather than loaded."""
+    with pa.memory_map(str(path)) as file:
+        content = file.read_buffer()
+    if content[:2].to_pybytes() != GZIP:
+        yield _kind_of(content), content
+        return
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        unpacked = Path(folder, "unpacked")
+        with unpacked.open("wb") as target:
+            _unpack(path, target, max_bytes)
+        with pa.memory_map(str(unpacked)) as file:
+            content = file.read_buffer()
+        yield _kind_of(content), content
+
+
+def check_unpacked_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise FormatError(f"Unpacked, the file is over the limit of {max_bytes / 1e6:,.0f} MB.")
+
+
+def _unpack(path: Path, target: IO[bytes], max_bytes: int) -> None:
+    try:
+        with gzip.open(path) as packed:
+            while chunk := packed.read(1 << 20):
+                check_unpacked_size(target.tell() + len(chunk), max_bytes)
+                target.write(chunk)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise FormatError("The gzip file is damaged or cut short. Pack it again.") from None
+
+
+def _kind_of(content: pa.Buffer) -> Kind:
+    if not content.size:
+        raise FormatError("The file is empty.")
+    start: bytes = content[:64].to_pybytes()
+    for signature, kind in SIGNATURES.items():
+        if start.startswith(signature):
+            return kind
+    squeezed = b"".join(start.split()).lower()
+    for signature, what in NOT_TABLES.items():
+        if squeezed.startswith(signature.lower()):
+            raise FormatError(f"This is {what}, not a table. {SAVE_AS}")
+    return "text"

@@ -1,0 +1,85 @@
+"""Each column's role: the guess, unless the user chose."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, fields
+from typing import NamedTuple, cast
+
+from pca_core import wording
+from pca_core.errors import DataError
+from pca_core.guessing import CLASS_WORDS, FEW_CODES, guess_roles, name_words
+from pca_core.ranges import read_ranges, write_ranges
+from pca_core.recipe import Role, Roles
+from pca_core.table import Table
+
+
+class Column(NamedTuple):
+    name: str
+    role: Role
+    reason: str
+
+
+def assign_roles(table: Table, chosen: Roles | None) -> list[Column]:
+    guessed = [
+        Column(name, *guess) for name, guess in zip(table.names, guess_roles(table), strict=True)
+    ]
+    if chosen is None:
+        return guessed
+    roles: list[Role] = ["ignored"] * len(guessed)
+    for role, ranges in asdict(chosen).items():
+        for column in read_ranges(ranges, table.names):
+            roles[column] = cast(Role, role)
+    return [
+        guess if guess.role == role else Column(guess.name, role, "your choice")
+        for guess, role in zip(guessed, roles, strict=True)
+    ]
+
+
+def having(columns: Sequence[Column], role: Role) -> list[int]:
+    return [position for position, column in enumerate(columns) if column.role == role]
+
+
+def with_role(columns: Sequence[Column], changed: Collection[int], role: Role) -> Roles:
+    """All roles are written down, so that a saved link does not depend on the guessing."""
+    return _record([role if n in changed else column.role for n, column in enumerate(columns)])
+
+
+def with_active(columns: Sequence[Column], active: Collection[int]) -> Roles:
+    """Exactly these active; those that were active become supplementary."""
+    chosen = set(active)
+    rest: list[Role] = ["supplementary" if c.role == "active" else c.role for c in columns]
+    return _record(["active" if n in chosen else role for n, role in enumerate(rest)])
+
+
+def _record(roles: list[Role]) -> Roles:
+    names = [field.name for field in fields(Roles)]
+    return Roles(
+        *(write_ranges(n for n, role in enumerate(roles) if role == name) for name in names)
+    )
+
+
+def check_active(table: Table, columns: Sequence[Column]) -> None:
+    active = having(columns, "active")
+    if text := [table.names[column] for column in active if column in table.texts]:
+        raise DataError(f"Only numbers can be active, and there is text in {wording.named(text)}.")
+    if len(active) >= 2:
+        return
+    if len(columns) == 1:
+        raise DataError(
+            "PCA needs at least 2 columns, and only 1 was found. Is the separator right?"
+        )
+    aside = [f"{wording.quoted(c.name)} ({c.reason})" for c in columns if c.role != "active"]
+    raise DataError(
+        f"PCA needs at least 2 active columns of numbers, and has {len(active) or 'none'}. "
+        f"Set aside: {wording.listing(aside)}."
+    )
+
+
+def best_group(table: Table, columns: Sequence[Column]) -> int | None:
+    """The group column to colour by: one named like a class, with few groups and no blanks."""
+
+    def merit(column: int) -> tuple[bool, bool, bool]:
+        groups = table.groups(column)
+        named_class = bool(CLASS_WORDS & set(name_words(table.names[column])))
+        return len(groups.levels) <= FEW_CODES, named_class, "(blank)" not in groups.levels
+
+    return max(having(columns, "group")[:20], key=merit, default=None)

@@ -1,0 +1,97 @@
+"""Step three of PCA: eigenvalues and eigenvectors, by the route that suits the table's shape."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core.arrays import Floats, row_blocks
+from pca_core.centering import Centered
+
+SMALL_CELLS = 20_000
+LARGE_SIDE = 400
+# Rounding costs a product matrix about 1e-16·λ1, and the SVD about 1e-16·√(λ1·λ). Down to
+# these fractions of λ1, each is still right to 1e-6 of λ itself.
+PRODUCT_RESOLUTION = 1e-8
+SVD_RESOLUTION = 1e-18
+
+
+class Components(NamedTuple):
+    """Eigenvalues (k,), largest first, and their unit eigenvectors (p, k)."""
+
+    eigenvalues: Floats
+    weights: Floats
+
+    def first(self, count: int) -> "Components":
+        return Components(self.eigenvalues[:count], self.weights[:, :count])
+
+
+Solver = Callable[[Centered, int], Components]
+
+
+def choose_solver(rows: int, columns: int) -> Solver:
+    if rows * columns <= SMALL_CELLS:
+        return by_svd
+    return by_covariance if rows > columns else by_row_products
+
+
+def by_svd(centered: Centered, count: int) -> Components:
+    """Z = USVᵀ and λ = s² / (n − 1): the slowest route, and the most precise."""
+    n, p = centered.values.shape
+    if n > p:
+        # Z = QR, and the small R has Z's singular values and V. It can be built block by block.
+        matrix = np.empty((0, p))
+        for block in centered.blocks(at_least=4 * p):
+            matrix = np.linalg.qr(np.vstack([matrix, block]), mode="r")
+    else:
+        matrix = centered.take()
+    vectors, singular_values, _ = np.linalg.svd(matrix.T, full_matrices=False)
+    return Components(singular_values**2 / (n - 1), vectors).first(count)
+
+
+def by_covariance(centered: Centered, count: int) -> Components:
+    """The eigenvectors of the p×p covariance matrix: the textbook route, for tall tables."""
+    varying = np.flatnonzero(~centered.constant)
+    eigenvalues, vectors = _largest_eigenpairs(centered.covariance(varying), count)
+    if eigenvalues[-1] < PRODUCT_RESOLUTION * eigenvalues[0]:
+        return by_svd(centered, count)
+    weights = np.zeros((len(centered.constant), count))
+    weights[varying] = vectors
+    return Components(eigenvalues, weights)
+
+
+def by_row_products(centered: Centered, count: int) -> Components:
+    """For wide tables: the n×n matrix ZZᵀ has the same eigenvalues, and V = ZᵀU / s."""
+    n, p = centered.values.shape
+    strips = list(row_blocks(p, n, at_least=min(4 * n, 2048)))
+    products = np.zeros((n, n))
+    for columns in strips:
+        strip = centered.take(columns=columns)
+        products += strip @ strip.T
+    squares, vectors = _largest_eigenpairs(products, count)
+    if squares[-1] < PRODUCT_RESOLUTION * squares[0]:
+        return by_svd(centered, count)
+    vectors = vectors / np.sqrt(squares)
+    weights = np.vstack([centered.take(columns=columns).T @ vectors for columns in strips])
+    return Components(squares / (n - 1), weights)
+
+
+def _largest_eigenpairs(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
+    size = len(symmetric)
+    if size >= LARGE_SIDE and count <= size // 8:
+        from scipy.linalg import eigh  # noqa: PLC0415 (0.2 s to import; few tables need it)
+
+        values, vectors = eigh(symmetric, subset_by_index=(size - count, size - 1))
+    else:
+        values, vectors = np.linalg.eigh(symmetric)
+    return values[::-1][:count], vectors[:, ::-1][:, :count]
+
+
+def drop_unresolved(components: Components, centered: Centered) -> Components:
+    """Keep the components that rounding, in the solver or in the stored values, cannot fake."""
+    eigenvalues, weights = components
+    precision = np.finfo(centered.values.dtype).eps
+    cell_error = precision * (np.abs(centered.mean) + centered.sd) * centered.factor
+    rounding = np.minimum(cell_error**2 @ weights**2, 1e-9 * eigenvalues[0])
+    real = eigenvalues > np.maximum(rounding, SVD_RESOLUTION * eigenvalues[0])
+    return Components(eigenvalues[real], weights[:, real])

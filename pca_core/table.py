@@ -1,0 +1,106 @@
+"""A table as it was read: every column is numbers or text, and no role is assigned yet."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats, Indices
+
+Separator = Literal[",", ";", "\t", "|", " "]
+DecimalMark = Literal[".", ","]
+Uneven = Literal["refuse", "skip", "pad"]
+SEPARATOR_NAMES: dict[Separator, str] = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    "|": "pipe",
+    " ": "space",
+}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How to read a file. None means: find out."""
+
+    separator: Separator | None = None  # " " stands for any run of spaces and tabs
+    decimal: DecimalMark | None = None
+    encoding: str | None = None
+    header: int | None = None  # the line that holds the names, from 1; 0 if there is none
+    sheet: str | None = None
+    uneven: Uneven = "refuse"  # what to do with a line that has too few or too many fields
+
+
+class OddCells(NamedTuple):
+    """The cells of a number column that were not numbers, and so count as missing."""
+
+    total: int
+    examples: tuple[tuple[int, str], ...]  # (row, text), the first of each spelling
+
+
+class Groups(NamedTuple):
+    codes: Indices  # for each row, a position in `levels`
+    levels: list[str]
+
+
+MISSING_LEVEL = "(blank)"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]
+    values: Floats  # rows × columns; NaN for a missing cell, and all down a text column
+    texts: Mapping[int, pd.Series] = field(default_factory=dict)
+    unnamed: frozenset[int] = frozenset()  # columns whose name is made up
+    odd_cells: Mapping[int, OddCells] = field(default_factory=dict)
+    annotations: tuple[tuple[str, ...], ...] = ()  # rows of words beside the header, such as units
+    dialect: Dialect = Dialect()
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        size = f"Table of {len(self):,} rows × {len(self.names):,} columns"
+        return "\n".join([size, repr(self.to_frame().head()), *self.notes])
+
+    def to_frame(self) -> pd.DataFrame:
+        frame = pd.DataFrame(self.values, columns=list(self.names))
+        for column, text in self.texts.items():
+            frame[self.names[column]] = text
+        return frame
+
+    def cells(self, column: int, rows: Indices) -> list[str]:
+        """Some cells of a column, as text."""
+        if column in self.texts:
+            return self.texts[column].iloc[rows].tolist()
+        return [spell(value) for value in self.values[rows, column]]
+
+    def groups(self, column: int) -> Groups:
+        """A column's distinct values, sorted, and which of them each row has."""
+        if column in self.texts:
+            codes, found = pd.factorize(self.texts[column], sort=True)
+            return Groups(codes, [level or MISSING_LEVEL for level in found])
+        codes, numbers = pd.factorize(self.values[:, column], sort=True, use_na_sentinel=False)
+        return Groups(codes, [spell(number) or MISSING_LEVEL for number in numbers])
+
+
+def spell(value: float) -> str:
+    """The shortest text that reads back as this number; nothing for a missing one."""
+    return "" if np.isnan(value) else repr(float(value)).removesuffix(".0")
+
+
+def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
+    """One line each, never blank, and never the same twice."""
+    uses: Counter[str] = Counter()
+    taken: dict[str, None] = {}
+    for position, text in enumerate(names, start=1):
+        name = stem = " ".join(text.split()) or f"Column {position}"
+        while name in taken:
+            uses[stem] += 1
+            name = f"{stem} ({uses[stem] + 1})"
+        taken[name] = None
+    return tuple(taken)

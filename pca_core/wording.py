@@ -1,0 +1,29 @@
+"""Small pieces of English for notes and messages."""
+
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shorten(text: str, length: int = 40) -> str:
+    """Users' text, fit for a one-line message."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * length]).split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f'"{shorten(text)}"'
+
+
+def listing(items: Sequence[str], at_most: int = 4) -> str:
+    """'a, b and c', or 'a, b and 20 more'."""
+    shown = list(items[:at_most])
+    if len(items) > at_most:
+        shown.append(f"{len(items) - at_most:,} more")
+    return " and ".join([", ".join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)
+
+
+def named(names: Sequence[str], at_most: int = 4) -> str:
+    return listing([*map(quoted, names[:at_most]), *names[at_most:]], at_most)
