@@ -1,0 +1,1 @@
+"""What the page needs from a server, apart from Dash: settings, storage, links and routes."""

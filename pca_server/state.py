@@ -1,0 +1,83 @@
+"""Everything that the page shows follows from one State, which the URL holds."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field, FiniteFloat
+
+from pca_core import DataError, Dialect, Recipe, wording
+from pca_core.examples import EXAMPLES
+
+Tab = Literal["steps", "data"]
+Scatter = Literal["raw", "centered", "rotated"]
+Step = Literal["raw", "centered", "rotated", "scree"]
+RowFilter = Literal["all", "selected", "dropped"]
+Position = Annotated[int, Field(ge=0, lt=2**31)]
+Corners = Annotated[
+    tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=3, max_length=1000)
+]
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: Literal["example", "data"]
+    name: str  # the example's name, or the upload's id
+
+
+@dataclass(frozen=True)
+class Axes:
+    """Where each row lies in the three scatter plots."""
+
+    x: Position | None = None  # a column of the table; None: choose a good one
+    y: Position | None = None
+    across: Position = 0  # a component
+    up: Position = 1
+    flipped: tuple[Position, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lasso:
+    """A shape, with the plot that it was drawn on, so that it means the same rows ever after."""
+
+    scatter: Scatter
+    corners: Corners
+    recipe: Recipe
+    axes: Axes
+
+
+@dataclass(frozen=True)
+class View:
+    """Every choice that changes only the picture."""
+
+    axes: Axes = Axes()
+    colour: Position | Literal["best", "none"] = "best"
+    origin: bool = False
+    kept: Annotated[int, Field(ge=1)] = 2
+    math: tuple[Step, ...] = ()
+    lasso: Lasso | None = None
+    toggled_rows: tuple[Position, ...] = ()  # added to the lasso's rows, or taken from them
+    column_search: str = ""
+    column_page: Position = 0
+    row_filter: RowFilter = "all"
+    row_page: Position = 0
+
+
+@dataclass(frozen=True)
+class State:
+    source: Source
+    tab: Tab = "steps"
+    dialect: Dialect = Dialect()
+    recipe: Recipe = Recipe()
+    view: View = View()
+
+
+def opening_state(source: Source) -> State:
+    """A dataset as it first appears."""
+    if source.kind == "data":
+        return State(source)
+    if source.name not in EXAMPLES:
+        known = wording.listing(list(EXAMPLES), at_most=20)
+        raise DataError(f"There is no example {wording.quoted(source.name)}. There are {known}.")
+    example = EXAMPLES[source.name]
+    colour: int | Literal["best"] = "best" if example.colour is None else example.colour
+    return State(source, recipe=example.recipe, view=View(Axes(*example.pair or ()), colour))
