@@ -86,12 +86,14 @@ def fit_parser() -> Parser:
 def serve(options: argparse.Namespace) -> None:
     import waitress  # noqa: PLC0415 (`fit` must not wait for the web libraries)
 
-    from app import library, server  # noqa: PLC0415
+    from app import server  # noqa: PLC0415
+    from pca_server.library import Library  # noqa: PLC0415
+    from pca_server.settings import Settings  # noqa: PLC0415
 
     query = ""
     if options.file:
         with options.file.open("rb") as file:
-            query = f"?data={library.uploads.save(file, options.file.name)}"
+            query = f"?data={Library(Settings()).uploads.save(file, options.file.name)}"
     # The upload route enforces the limit, with a better message than waitress has.
     listener = waitress.create_server(
         server, host=options.host, port=options.port, threads=8, max_request_body_size=sys.maxsize

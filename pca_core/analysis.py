@@ -80,6 +80,23 @@ def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Ana
     )
 
 
+def why_dropped(analysis: Analysis, row: int) -> str:
+    """For a row of the table that was not fitted."""
+    table, recipe = analysis.table, analysis.recipe
+    if recipe.keep and row not in analysis.incomplete:
+        return f"its {wording.quoted(table.names[recipe.keep.column])} is not kept"
+    cells = table.values[row, analysis.active]
+    causes = {
+        "missing": np.isnan(cells),
+        "a missing-value code in": np.isin(cells, recipe.missing_codes),
+        "no logarithm of": np.isnan(transforms.take_logs(cells, recipe.log)[0]),
+    }
+    for cause, found in causes.items():
+        if found.any() and (recipe.log != "none" or "logarithm" not in cause):
+            return f"{cause} {wording.named([table.names[n] for n in analysis.active[found]], 3)}"
+    return "SNV is undefined for a flat row"
+
+
 def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
     if keep is None:
         return np.arange(len(table)), []
@@ -90,7 +107,9 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
     where = f"where {wording.quoted(table.names[keep.column])} is {wording.named(keep.levels)}"
     if len(rows) < 2:
         raise DataError(f"PCA needs at least 2 rows, and has {len(rows)} {where}.")
-    return rows, [f"Kept the {len(rows):,} of {len(table):,} rows {where}."]
+    return rows, [f"Kept the {len(rows):,} of {len(table):,} rows {where}."] * (
+        len(rows) < len(table)
+    )
 
 
 def _submatrix(values: Floats, rows: Indices, columns: Indices) -> Floats:

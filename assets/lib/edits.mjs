@@ -1,0 +1,31 @@
+// The browser's half of components/editing.py.
+
+const RESENT = 8;
+let recent = [];
+let serial = 0;
+
+/** Ask the server to apply the edit of this name. */
+export function sendEdit(edit, args = {}) {
+  recent = [...recent, { serial: ++serial, edit, arguments: args }].slice(-RESENT);
+  window.dash_clientside.set_props("edits", { data: recent });
+}
+
+function sendFrom(element, more) {
+  sendEdit(element.dataset.edit, { ...JSON.parse(element.dataset.arguments), ...more });
+}
+
+export function watchControls() {
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("button[data-edit]");
+    if (button) sendFrom(button);
+  });
+  // Captured, since React puts a control back to its last rendered value after the event.
+  document.addEventListener(
+    "change",
+    ({ target }) => {
+      const field = target.closest("[data-edit]");
+      if (field) sendFrom(field, { value: target.value, on: target.checked });
+    },
+    { capture: true },
+  );
+}

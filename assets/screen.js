@@ -1,0 +1,27 @@
+// A classic script, unlike the others: Dash asks for describeScreen before modules have run.
+{
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const root = document.documentElement;
+
+  /** Apply the theme, and describe the screen as `Screen` in components/figures/style.py. */
+  window.describeScreen = () => {
+    const dark = (root.dataset.chosenTheme ?? (prefersDark.matches ? "dark" : "light")) === "dark";
+    root.dataset.bsTheme = dark ? "dark" : "light";
+    return { dark, touch: matchMedia("(pointer: coarse)").matches };
+  };
+  const report = () => window.dash_clientside.set_props("screen", { data: window.describeScreen() });
+
+  try {
+    if (localStorage.theme) root.dataset.chosenTheme = localStorage.theme;
+  } catch {
+    // Storage is blocked, so the system's theme applies.
+  }
+  window.describeScreen();
+  prefersDark.addEventListener("change", report);
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest("#theme")) return;
+    root.dataset.chosenTheme = root.dataset.bsTheme === "dark" ? "light" : "dark";
+    report();
+    localStorage.theme = root.dataset.chosenTheme;
+  });
+}

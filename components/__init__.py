@@ -1,0 +1,1 @@
+"""The page: `figures` turns results into plots, and `panels` holds layout with its callbacks."""

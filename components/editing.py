@@ -1,0 +1,93 @@
+"""How a click becomes a new URL.
+
+A control names an edit: a function from the Page and the control's value to the next State.
+`assets/lib/edits.mjs` reports what the user did, the callback here applies it and writes the
+URL, and the panels redraw from the URL. Controls therefore hold no state of their own.
+"""
+
+import inspect
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from dash import Dash, Input, Output, html, no_update, set_props
+from dash import State as Current
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, validate_call
+
+from components.page import Page
+from pca_core import DataError
+from pca_core.examples import FIRST_EXAMPLE
+from pca_server.library import Library
+from pca_server.state import Source, State, opening_state
+
+Edit = Callable[..., State]
+E = TypeVar("E", bound=Edit)
+
+_EDITS: dict[str, Callable[[Page, dict[str, Any]], State]] = {}
+
+
+class Request(BaseModel):
+    serial: int
+    edit: str
+    arguments: dict[str, Any]
+
+
+_REQUESTS = TypeAdapter(list[Request])
+
+
+def edit(function: E) -> E:
+    """Let the browser call this; its arguments are checked against its annotations."""
+    name, parameters = function.__name__, inspect.signature(function).parameters
+    checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
+    _EDITS[name] = lambda page, given: checked(
+        page, **{k: v for k, v in given.items() if k in parameters}
+    )
+    return function
+
+
+def calls(function: Edit, **arguments: object) -> dict[str, Any]:
+    """The attributes that tie a button, or the inputs inside an element, to an edit."""
+    return {"data-edit": function.__name__, "data-arguments": json.dumps(arguments)}
+
+
+def button(
+    label: Any,
+    function: Edit,
+    style: str = "btn-link",
+    title: str | None = None,
+    **arguments: object,
+) -> html.Button:
+    return html.Button(
+        label, className=f"btn btn-sm {style}", title=title, **calls(function, **arguments)
+    )
+
+
+def register(app: Dash, library: Library) -> None:
+    @app.callback(
+        Output("url", "search"),
+        Output("edits-applied", "data"),
+        Input("edits", "data"),
+        Current("edits-applied", "data"),
+        Current("url", "search"),
+        prevent_initial_call=True,
+    )
+    def apply_edits(requests: object, applied: int, search: str) -> tuple[Any, int]:
+        # Dash drops an answer that a later request overtakes, so the browser sends its recent
+        # edits again until the URL is known to hold them.
+        try:
+            state = library.links.read(search)
+        except DataError:
+            state = opening_state(Source("example", FIRST_EXAMPLE))
+        message = None
+        for request in _REQUESTS.validate_python(requests):
+            if request.serial > applied:
+                applied = request.serial
+                try:
+                    state = _EDITS[request.edit](Page(state, library), request.arguments)
+                except DataError as error:
+                    message = str(error)
+                except ValidationError as error:
+                    message = f"That value cannot be used. {error.errors()[0]['msg']}."
+        set_props("message", {"is_open": message is not None, "children": message})
+        link = library.links.write(state)
+        return no_update if link == search else link, applied

@@ -1,0 +1,1 @@
+"""Pure functions from a Scene to a plotly figure."""

@@ -1,0 +1,88 @@
+"""Eigenvector arrows with their labels, and the one-standard-deviation ellipse."""
+
+import numpy as np
+
+from components.figures.projection import Arrow
+from components.figures.style import Props, Theme, number
+from pca_core.arrays import Floats
+
+
+def ellipse(covariance: Floats) -> Floats:
+    """The points one standard deviation from the origin: a circle, stretched along each arrow."""
+    variances, directions = np.linalg.eigh(covariance)
+    angles = np.linspace(0, 2 * np.pi, 73)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(circle * np.sqrt(variances.clip(0)) @ directions.T)
+
+
+def overlay(arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme) -> Props:
+    """The layout's annotations and shapes, which plotly draws above even WebGL points."""
+    path = "M" + "L".join(f"{x:.6g},{y:.6g}" for x, y in outline) + "Z"
+    shapes = [
+        {
+            "type": "path",
+            "name": "ellipse",
+            "path": path,
+            "line": {"color": theme.text, "width": 1.2},
+            "opacity": 0.55,
+        }
+    ]
+    annotations, ends = [], list[Floats]()
+    for arrow in arrows:
+        colour, end = theme.component(arrow.component), _at_edge(arrow.tip, box)
+        if ends and (np.abs(end - ends[0]) < 0.3 * np.ptp(box, axis=0).max()).all():
+            end = _at_edge(-arrow.tip, box)  # no room beside the first label
+        ends.append(end)
+        guide = {"color": colour, "width": 1, "dash": "dot"}
+        shapes.append(
+            {
+                "type": "line",
+                "x0": 0,
+                "y0": 0,
+                "x1": end[0],
+                "y1": end[1],
+                "line": guide,
+                "opacity": 0.7,
+            }
+        )
+        annotations += [_arrow(arrow, colour), _label(arrow, end, box, theme)]
+    return {"annotations": annotations, "shapes": shapes}
+
+
+def _at_edge(direction: Floats, box: Floats) -> Floats:
+    """Where a ray from the origin leaves the box: labels go there, clear of the cloud."""
+    moving = direction != 0
+    walls = np.where(direction > 0, box[1], box[0])
+    return direction * float(min(walls[moving] / direction[moving], default=0))
+
+
+def _arrow(arrow: Arrow, colour: str) -> Props:
+    return {
+        "name": f"PC{arrow.component + 1}",
+        "text": "",
+        "x": arrow.tip[0],
+        "y": arrow.tip[1],
+        "ax": 0,
+        "ay": 0,
+        "axref": "x",
+        "ayref": "y",
+        "arrowcolor": colour,
+        "arrowwidth": 3,
+        "arrowhead": 2,
+        "arrowsize": 0.9,
+    }
+
+
+def _label(arrow: Arrow, end: Floats, box: Floats, theme: Theme) -> Props:
+    across, up = (end - box[0]) / np.ptp(box, axis=0)
+    name, at_side = f"PC{arrow.component + 1}", not 0.02 < across < 0.98
+    return {
+        "name": f"label-{name}",
+        "text": f"<b>{name}</b>{'<br>' if at_side else ' '}√λ = {number(arrow.sd, 3)}",
+        "x": end[0],
+        "y": end[1],
+        "xanchor": "right" if across > 0.85 else "left" if across < 0.15 else "center",
+        "yanchor": "top" if up > 0.85 else "bottom",
+        "showarrow": False,
+        "font": {"color": theme.component(arrow.component), "size": 13, "shadow": theme.halo},
+    }

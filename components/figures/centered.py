@@ -1,0 +1,26 @@
+"""Step 2: the cloud moved to the origin, with its eigenvectors."""
+
+import plotly.graph_objects as go
+
+from components.figures.arrows import ellipse, overlay
+from components.figures.raw import titles
+from components.figures.scatter import bounding_box, box_with_origin, filled_out, scatter
+from components.figures.scene import Scene
+from components.figures.style import literal
+
+TREATMENT = {"center": "− mean", "standardize": "(z-score)", "pareto": "(Pareto)"}
+
+
+def centered_figure(scene: Scene) -> go.Figure:
+    projection = scene.projection
+    points = projection.points("centered", scene.drawn)
+    outline = ellipse(projection.covariance("centered"))
+    own_box = filled_out(bounding_box(points, outline))
+    return scatter(
+        scene,
+        points,
+        titles=[f"{literal(name, 28)} {TREATMENT[scene.result.scale]}" for name in titles(scene)],
+        box=box_with_origin(scene) if scene.view.origin else own_box,
+        same_scale=True,
+        **overlay(projection.arrows("centered"), outline, own_box, scene.screen.theme),
+    )

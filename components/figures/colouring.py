@@ -1,0 +1,71 @@
+"""How the fitted rows are told apart: by group, or along a colour scale."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from pca_core import Analysis
+from pca_core.arrays import Floats, Indices
+from pca_core.roles import best_group
+
+# Okabe and Ito's colours, then Paul Tol's; shapes differ too, so colour is never the only cue.
+PALETTE = [
+    *("#2f80c3", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#a6761d"),
+    *("#999933", "#aa4499", "#44aa99", "#cc6677", "#7f8ce0"),
+]
+OTHER = "#8b95a3"
+SHAPES = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
+SCALE = ["#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#e8d51c"]  # viridis
+
+
+class Swatch(NamedTuple):
+    name: str
+    colour: str
+    shape: str = "circle"
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    column: int | None
+    swatches: list[Swatch]
+    swatch_of: Indices  # for each fitted row
+    amounts: Floats | None = None  # for each fitted row, if the column is a number
+
+    @property
+    def span(self) -> tuple[float, float]:
+        assert self.amounts is not None
+        return float(np.nanmin(self.amounts)), float(np.nanmax(self.amounts))
+
+
+def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Colouring:
+    table, rows = analysis.table, analysis.rows
+    column = best_group(table, analysis.columns) if choice == "best" else choice
+    one_swatch = [Swatch("", PALETTE[0])], np.zeros(len(rows), np.intp)
+    if not isinstance(column, int) or column >= len(table.names):
+        return Colouring(None, *one_swatch)
+    if column not in table.texts and analysis.columns[column].role != "group":
+        amounts = table.values[rows, column]
+        return Colouring(column, *one_swatch, None if np.isnan(amounts).all() else amounts)
+
+    # Colours are dealt over the whole table, so that a group keeps its own when others are hidden.
+    codes, levels = table.groups(column)
+    largest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: len(PALETTE)])
+    shapes = list(SHAPES)
+    swatches = [
+        Swatch(levels[level], PALETTE[n], shapes[n % len(shapes)])
+        for n, level in enumerate(largest)
+    ]
+    others = len(levels) - len(largest)
+    swatches.append(
+        Swatch(
+            levels[np.setdiff1d(codes, largest)[0]] if others == 1 else f"{others:,} others", OTHER
+        )
+    )
+    swatch_of_level = np.full(len(levels), len(largest))
+    swatch_of_level[largest] = np.arange(len(largest))
+    dealt = swatch_of_level[codes[rows]]
+    present = np.bincount(dealt) > 0
+    return Colouring(
+        column, [swatches[n] for n in np.flatnonzero(present)], (present.cumsum() - 1)[dealt]
+    )

@@ -1,0 +1,97 @@
+"""An analysis, seen along the chosen columns and components."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core import Analysis, Result
+from pca_core.arrays import Floats, Indices
+from pca_core.orientation import conventional_signs
+from pca_server.state import Axes, Scatter
+
+
+class Arrow(NamedTuple):
+    component: int
+    tip: Floats  # (2,)
+    sd: float  # √λ, the arrow's true length
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    analysis: Analysis
+    axes: Axes
+
+    @property
+    def result(self) -> Result:
+        return self.analysis.result
+
+    @cached_property
+    def pair(self) -> Indices:
+        """The fitted columns on x and y: the chosen ones if they are active, else telling ones."""
+        position = {column: n for n, column in enumerate(self.analysis.active.tolist())}
+        x, y = (position.get(column) for column in (self.axes.x, self.axes.y))
+        return np.array(telling_pair(self.result.components.weights, x, None if y == x else y))
+
+    @property
+    def pair_names(self) -> list[str]:
+        return self.result.columns[self.pair].tolist()
+
+    @cached_property
+    def shown(self) -> list[int]:
+        """The components across and up; only one if there is no other."""
+        wanted = [self.axes.across, self.axes.up, 0, 1]
+        return list(dict.fromkeys(n for n in wanted if n < self.result.rank))[:2]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """V, with the signs that are drawn."""
+        weights = self.result.components.weights
+        signs = np.where(np.isin(np.arange(weights.shape[1]), self.axes.flipped), -1.0, 1.0)
+        if len(weights) == 2:
+            signs *= conventional_signs(weights[self.pair])
+        return weights * signs
+
+    def points(self, scatter: Scatter, rows: Indices | slice = np.s_[:]) -> Floats:
+        """Where fitted rows lie in one of the scatter plots: (rows, 2)."""
+        centered = self.result.centered
+        if scatter == "raw":
+            return centered.values[:, self.pair][rows]
+        if scatter == "centered":
+            return centered.take(rows, self.pair)
+        return centered.rotate(_two_wide(self.weights[:, self.shown]), rows)
+
+    def arrows(self, scatter: Scatter) -> list[Arrow]:
+        """From the origin to v·√λ: one standard deviation along each component shown."""
+        sds = np.sqrt(self.result.components.eigenvalues[self.shown])
+        directions = np.eye(2) if scatter == "rotated" else self.weights[self.pair][:, self.shown].T
+        return [Arrow(n, v * sd, sd) for n, v, sd in zip(self.shown, directions, sds, strict=False)]
+
+    def covariance(self, scatter: Scatter) -> Floats:
+        """Of the two coordinates of a centered or rotated plot."""
+        if scatter == "rotated":
+            return np.diag(_two_wide(self.result.components.eigenvalues[None, self.shown])[0])
+        return self.result.centered.covariance(self.pair)
+
+
+def telling_pair(weights: Floats, x: int | None, y: int | None) -> tuple[int, int]:
+    """Two columns on which the shadows of PC1 and PC2 span a large area."""
+    plane = _two_wide(weights[:, :2])
+
+    def partner(column: int) -> int:
+        areas = np.abs(plane[:, 0] * plane[column, 1] - plane[:, 1] * plane[column, 0]).round(9)
+        areas[column] = -1
+        return int(areas.argmax())
+
+    if x is not None:
+        return x, partner(x) if y is None else y
+    if y is not None:
+        return partner(y), y
+    first = partner(int(np.hypot(*plane.T).round(9).argmax()))
+    second = partner(first)
+    return min(first, second), max(first, second)
+
+
+def _two_wide(matrix: Floats) -> Floats:
+    return np.pad(matrix, [(0, 0), (0, 2 - matrix.shape[1])])

@@ -1,0 +1,49 @@
+"""Step 1: two columns as they are, with their mean."""
+
+import plotly.graph_objects as go
+
+from components.figures.scatter import bounding_box, box_with_origin, scatter
+from components.figures.scene import Scene
+from components.figures.style import literal
+
+
+def raw_figure(scene: Scene) -> go.Figure:
+    projection, theme = scene.projection, scene.screen.theme
+    points = projection.points("raw", scene.drawn)
+    x, y = scene.result.centered.mean[projection.pair]
+    at_mean = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
+    cross = {"type": "path", "path": "M-9,0L9,0M0,-9L0,9", **at_mean}
+    return scatter(
+        scene,
+        points,
+        titles=[literal(name) for name in titles(scene)],
+        box=box_with_origin(scene) if scene.view.origin else bounding_box(points),
+        # Columns that get standardized may be in any units, so their scales need not match.
+        same_scale=scene.view.origin or scene.result.scale == "center",
+        shapes=[
+            cross | {"line": {"color": theme.paper, "width": 6}},
+            cross | {"line": {"color": theme.text, "width": 2.5}},
+        ],
+        annotations=[
+            {
+                "name": "mean",
+                "text": "<b>mean</b>",
+                "x": x,
+                "y": y,
+                "xanchor": "left",
+                "yanchor": "top",
+                "xshift": 6,
+                "yshift": -4,
+                "showarrow": False,
+                "font": {"shadow": theme.halo},
+            }
+        ],
+    )
+
+
+def titles(scene: Scene) -> list[str]:
+    """The columns' names, with whatever was done to the values before PCA."""
+    recipe = scene.projection.analysis.recipe
+    pattern = {"none": "{}", "log10": "log10({})", "log2p1": "log2({} + 1)"}[recipe.log]
+    pattern = f"SNV of {pattern}" if recipe.snv else pattern
+    return [pattern.format(name) for name in scene.projection.pair_names]

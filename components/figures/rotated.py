@@ -1,0 +1,25 @@
+"""Step 3: the same cloud, turned so that the eigenvectors are the axes."""
+
+import plotly.graph_objects as go
+
+from components.figures.arrows import ellipse, overlay
+from components.figures.scatter import bounding_box, filled_out, scatter
+from components.figures.scene import Scene
+from components.figures.style import percent
+
+
+def rotated_figure(scene: Scene) -> go.Figure:
+    projection, theme = scene.projection, scene.screen.theme
+    points = projection.points("rotated", scene.drawn)
+    outline = ellipse(projection.covariance("rotated"))
+    box = filled_out(bounding_box(points, outline))
+    titles = [f"PC{n + 1} ({percent(scene.result.shares[n])})" for n in projection.shown]
+    return scatter(
+        scene,
+        points,
+        titles=[*titles, "no second component"][:2],
+        title_colours=(theme.component(projection.shown[0]), theme.component(projection.shown[-1])),
+        box=box,
+        same_scale=True,
+        **overlay(projection.arrows("rotated"), outline, box, theme),
+    )

@@ -1,0 +1,112 @@
+"""What the three scatter plots have in common.
+
+All three have the same traces with the rows in the same order, which is what lets the browser
+copy a hover or a selection from one to the others.
+"""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from components.figures.colouring import SCALE
+from components.figures.scene import Scene
+from components.figures.style import Props, axis, figure, literal
+from pca_core.arrays import Floats
+
+MOST_SVG_POINTS = 2000  # up to here, SVG is drawn before WebGL has started
+
+
+def scatter(
+    scene: Scene,
+    points: Floats,
+    titles: list[str],
+    box: Floats,
+    same_scale: bool,
+    title_colours: tuple[str | None, str | None] = (None, None),
+    **layout: Any,
+) -> go.Figure:
+    """`box` holds the lower left and upper right corners of what must be in sight."""
+    theme = scene.screen.theme
+    x, y = (axis(titles[n], theme, title_colours[n], range=box[:, n].tolist()) for n in (0, 1))
+    return figure(
+        _traces(scene, points, titles),
+        scene.screen,
+        rows=len(scene.result.rows),
+        xaxis=x,
+        yaxis=y | ({"scaleanchor": "x", "scaleratio": 1} if same_scale else {}),
+        dragmode=False if scene.screen.touch else "lasso",  # a finger must scroll the page
+        hovermode="closest",
+        uirevision=str([titles, box.tolist(), same_scale]),  # a zoom outlives a change of colour
+        **layout,
+    )
+
+
+def bounding_box(*clouds: Floats) -> Floats:
+    points = np.vstack(clouds)
+    low, high = points.min(0), points.max(0)
+    extent = np.where(high > low, high - low, (high - low).max() or 1)
+    return np.array([low - 0.1 * extent, high + 0.1 * extent])
+
+
+def filled_out(box: Floats) -> Floats:
+    """With equal scales, a plot shows at least this much more, whether on a phone or a desk."""
+    width, height = np.ptp(box, axis=0)
+    more = np.array([max(height - width, 0), max(0.45 * width - height, 0)]) / 2
+    return np.array([box[0] - more, box[1] + more])
+
+
+def box_with_origin(scene: Scene) -> Floats:
+    """One frame for the raw and the centered cloud, in which centering is seen as a shift."""
+    points = scene.projection.points
+    return bounding_box(points("raw", scene.drawn), points("centered", scene.drawn))
+
+
+def _traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
+    analysis, colouring, drawn = scene.projection.analysis, scene.colouring, scene.drawn
+    trace_type = go.Scatter if len(drawn) <= MOST_SVG_POINTS else go.Scattergl
+    size, opacity = (
+        (8, 0.8) if len(drawn) <= 200 else (6, 0.7) if len(drawn) <= 1000 else (4.5, 0.6)
+    )
+    coordinates = f"{titles[0]}: %{{x:.6~r}}<br>{titles[1]}: %{{y:.6~r}}<extra></extra>"
+    labels, has_selection = np.array(scene.labels, object), scene.selected.any()
+
+    traces = []
+    for index, swatch in enumerate(colouring.swatches):
+        members = np.flatnonzero(colouring.swatch_of[drawn] == index)
+        rows = drawn[members]
+        marker: Props = {
+            "color": swatch.colour,
+            "symbol": swatch.shape,
+            "size": size,
+            "opacity": opacity,
+        }
+        about = f" · {literal(swatch.name)}" if swatch.name else ""
+        if colouring.amounts is not None and colouring.column is not None:
+            low, high = colouring.span
+            marker |= {
+                "color": colouring.amounts[rows],
+                "colorscale": SCALE,
+                "cmin": low,
+                "cmax": high,
+            }
+            about = f"<br>{literal(analysis.table.names[colouring.column])}: %{{marker.color:.6~r}}"
+        if (imputed := analysis.imputed[rows]).any():
+            marker["symbol"] = np.where(imputed, f"{swatch.shape}-open", swatch.shape)
+        traces.append(
+            trace_type(
+                x=points[members, 0],
+                y=points[members, 1],
+                name=literal(swatch.name),
+                mode="markers",
+                marker=marker,
+                text=labels[members],
+                hovertemplate=f"<b>%{{text}}</b>{about}<br>{coordinates}",
+                selectedpoints=np.flatnonzero(scene.selected[analysis.rows[rows]]).tolist()
+                if has_selection
+                else None,
+                selected={"marker": {"opacity": 1}},
+                unselected={"marker": {"opacity": 0.13}},
+            )
+        )
+    return traces

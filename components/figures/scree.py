@@ -1,0 +1,67 @@
+"""Step 4: how much of the variance each component holds."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from components.figures.scene import Scene
+from components.figures.style import axis, figure
+
+USUAL_BARS = 15
+
+
+def scree_figure(scene: Scene) -> go.Figure:
+    result, theme = scene.result, scene.screen.theme
+    count = min(result.rank, max(USUAL_BARS, scene.kept + 5))
+    numbers, shares = np.arange(1, count + 1), 100 * result.shares[:count]
+    bars = go.Bar(
+        x=numbers,
+        y=shares,
+        marker={
+            "color": [theme.component(n) for n in range(count)],
+            "opacity": np.where(numbers <= scene.kept, 1, 0.3),
+        },
+        customdata=result.components.eigenvalues[:count],
+        hovertemplate="PC%{x}: %{y:.2f} %, λ = %{customdata:.4~g}<extra></extra>",
+    )
+    cumulative = go.Scatter(
+        x=numbers,
+        y=shares.cumsum(),
+        mode="lines+markers",
+        line={"color": theme.text, "width": 1.5},
+        marker={"size": 6},
+        hovertemplate="Keep %{x}: %{y:.2f} % in all<extra></extra>",
+    )
+    cut = {"color": theme.muted, "width": 1, "dash": "dash"}
+    title = "Component" if count == result.rank else f"First {count} of {result.rank:,} components"
+    return figure(
+        [bars, cumulative],
+        scene.screen,
+        rows=len(result.rows),
+        xaxis=axis(title, theme, fixedrange=True, showgrid=False, tick0=1, dtick=-(-count // 8)),
+        yaxis=axis("% of variance", theme, fixedrange=True, range=[0, 112], dtick=25),
+        hovermode="x",  # so that a click anywhere above a short bar counts
+        dragmode=False,
+        shapes=[
+            {
+                "type": "line",
+                "x0": scene.kept + 0.5,
+                "x1": scene.kept + 0.5,
+                "y0": 0,
+                "y1": 112,
+                "line": cut,
+            }
+        ],
+        annotations=[
+            {
+                "text": "cumulative",
+                "x": count,
+                "y": shares.sum(),
+                "xanchor": "right",
+                "yanchor": "bottom",
+                "yshift": 3,
+                "showarrow": False,
+                "font": {"size": 11, "color": theme.muted},
+                "bgcolor": theme.paper,
+            }
+        ],
+    )

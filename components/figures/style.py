@@ -1,0 +1,134 @@
+"""Colours, type and number formats that every figure shares."""
+
+import html
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import plotly.graph_objects as go
+
+from pca_core import wording
+
+Props = dict[str, Any]
+
+FONT = "Inter, system-ui, sans-serif"
+CONFIG: Props = {
+    "showSendToCloud": False,  # that button uploads the plotted data to a third party
+    "displaylogo": False,
+    "showTips": False,
+    "modeBarButtons": [["lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d", "toImage"]],
+    "toImageButtonOptions": {"filename": "eigenlens", "scale": 3},
+}
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: str
+    text: str
+    muted: str
+    grid: str
+    axis: str
+    components: tuple[str, ...]
+
+    @property
+    def halo(self) -> str:
+        """Keeps text readable over points without hiding them."""
+        return ", ".join([f"0 0 3px {self.paper}"] * 4)
+
+    def component(self, index: int) -> str:
+        return self.components[index] if index < len(self.components) else self.muted
+
+
+LIGHT = Theme(
+    "#ffffff",
+    "#1c2430",
+    "#5d6878",
+    "#edf0f4",
+    "#aab3c0",
+    ("#cc2f1f", "#5f35c9", "#00706b", "#8a5a00"),
+)
+DARK = Theme(
+    "#1a2029",
+    "#e7ebf0",
+    "#9aa6b5",
+    "#262e3a",
+    "#566274",
+    ("#ff7a66", "#b49bff", "#4fd8cf", "#f0c860"),
+)
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What the browser tells the server about itself."""
+
+    dark: bool = False
+    touch: bool = False
+
+    @property
+    def theme(self) -> Theme:
+        return DARK if self.dark else LIGHT
+
+
+def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Figure:
+    theme = screen.theme
+    base = {
+        "template": {},
+        "meta": {"rows": rows},
+        "font": {"family": FONT, "size": 13, "color": theme.text},
+        "paper_bgcolor": theme.paper,
+        "plot_bgcolor": theme.paper,
+        "margin": {"l": 54, "r": 10, "t": 6, "b": 42},
+        "showlegend": False,
+        "hoverlabel": {"bgcolor": theme.paper, "font": {"color": theme.text}, "align": "left"},
+        "modebar": {"bgcolor": theme.paper, "color": theme.axis, "activecolor": theme.text},
+    }
+    return go.Figure(traces, base | layout)
+
+
+def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Props:
+    return {
+        "title": {
+            "text": title,
+            "standoff": 6,
+            "font": {"size": 13, "color": colour or theme.text},
+        },
+        "tickfont": {"size": 11, "color": theme.muted},
+        "gridcolor": theme.grid,
+        "zerolinecolor": theme.axis,
+        "exponentformat": "power",
+        "automargin": True,
+        **more,
+    }
+
+
+def literal(text: str, length: int = 36) -> str:
+    """Users' text, which plotly would otherwise read as HTML or as a template."""
+    return html.escape(wording.shorten(text, length), quote=False).replace("%", "&#37;")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To so many significant digits, without an exponent at everyday sizes."""
+    if value == 0 or not math.isfinite(value):
+        return f"{abs(value):g}"
+    size = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    plain = f"{value:,.{max(digits - 1 - size, 0)}f}"
+    return (plain if -5 < size < max(digits, 7) else f"{value:.{digits - 1}e}").replace("-", "−")
+
+
+def brief(value: float) -> str:
+    """A cell's value, without the zeros that would claim precision."""
+    text = number(value, 6 if abs(value) < 1e6 else 12)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def location(value: float, spread: float) -> str:
+    """A mean, with as many digits as its column's spread makes meaningful."""
+    if not spread or not value:
+        return number(value)
+    if abs(value) < 1e-9 * spread:
+        return "0"
+    return number(value, min(15, 4 + max(0, math.floor(math.log10(abs(value) / spread)) - 1)))
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.2f} %"

@@ -1,0 +1,36 @@
+"""Terms that explain themselves on hover, tap and focus."""
+
+from typing import Any
+
+from dash import html
+
+MEANINGS = {
+    "active": "Active columns are the ones that the PCA is computed from.",
+    "component": "A new axis: a weighted sum of the columns. The first follows the most variance, "
+    "and each later one the most that is left, at right angles to those before.",
+    "covariance": "How two columns vary together: the sum of the products of their centered "
+    "values, divided by n − 1. For standardized columns it is their correlation.",
+    "eigenvalue": "λ, the variance of the rows along a component (divisor n − 1).",
+    "eigenvector": "A direction that the covariance matrix stretches but does not turn: one of "
+    "the cloud's own axes. Its entries are the columns' weights.",
+    "imputed": "A missing value was filled in with an estimate.",
+    "mean": "The average of each column: the cloud's balance point.",
+    "role": "Active columns make the PCA. Supplementary numbers and groups can colour the points "
+    "without affecting it, and a label names them. Ignored columns play no part.",
+    "scale": "Standardize divides each column by its standard deviation, so that all count "
+    "equally whatever their units. Center only keeps the units, so widely spread columns count more.",
+    "shadow": "An arrow points through all the active columns. A plot of two of them shows only "
+    "its projection, which is shorter and at another angle.",
+    "sd": "The standard deviation: a typical distance from the mean. Along a component it is √λ.",
+    "snv": "Standard normal variate: standardize each row, to remove a spectrum's offset and gain.",
+    "uncorrelated": "No straight-line trend is left between them. They may still depend on each "
+    "other in other ways.",
+    "variance": "The sum of squared distances from the mean, divided by n − 1. PCA shares out the "
+    "columns' total variance among the components.",
+}
+
+
+def term(text: str, key: str | None = None) -> html.Span:
+    meaning = MEANINGS[key or text]
+    attributes: dict[str, Any] = {"data-meaning": meaning, "aria-description": meaning}
+    return html.Span(text, className="term", tabIndex=0, **attributes)

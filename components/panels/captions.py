@@ -1,0 +1,114 @@
+"""The sentence under each view, with this table's own numbers."""
+
+from typing import Any
+
+import numpy as np
+
+from components.editing import button, edit
+from components.figures.scene import Scene
+from components.figures.style import location, number, percent
+from components.glossary import term
+from components.page import Page
+from components.refitting import with_recipe
+from components.widgets import component_name
+from pca_core import wording
+from pca_core.roles import with_active
+from pca_server.state import State
+
+Caption = list[Any]
+
+
+@edit
+def analyze_pair_only(page: Page) -> State:
+    x, y = page.analysis.active[page.projection.pair].tolist()
+    pinned = Page(page.with_axes(x=x, y=y, across=0, up=1), page.library)
+    return with_recipe(pinned, roles=with_active(page.columns, [x, y]))
+
+
+def raw_caption(scene: Scene) -> Caption:
+    centered, pair = scene.result.centered, scene.projection.pair
+    x, y = (location(centered.mean[n], centered.sd[n]) for n in pair)
+    ending = "."
+    if not centered.constant[pair].any():
+        covariance = centered.covariance(pair)
+        correlation = covariance[0, 1] / np.sqrt(covariance.diagonal()).prod()
+        ending = f", and the two columns have a correlation of {correlation:z.2f}.".replace(
+            "-", "−"
+        )
+    opening = f"Each point is one of {len(scene.result.rows):,} rows; the cross marks their "
+    return [opening, term("mean"), f", ({x}, {y}){ending}"]
+
+
+def centered_caption(scene: Scene) -> Caption:
+    result, arrows = scene.result, scene.projection.arrows("centered")
+    lengths = " and ".join(number(arrow.sd, 3) for arrow in arrows)
+    if len(result.columns) > 2:
+        return [
+            "The arrows are ",
+            term("shadows", "shadow"),
+            f" of {len(result.columns):,}-dimensional ",
+            term("eigenvectors", "eigenvector"),
+            f" ({lengths} long), so they need not look perpendicular. ",
+            button("PCA of only these two", analyze_pair_only),
+        ]
+    reach = [
+        "each ",
+        term("eigenvector"),
+        " reaches one ",
+        term("standard deviation", "sd"),
+        f" ({lengths})",
+    ]
+    if result.scale == "standardize" and result.rank == 2:
+        if np.isclose(*result.components.eigenvalues):
+            return [
+                "Uncorrelated and standardized, the cloud is round: any directions would do, and ",
+                *reach,
+                ".",
+            ]
+        return ["Two standardized columns always put the arrows at 45°; ", *reach, "."]
+    return [
+        "With the mean moved to 0, ",
+        *reach,
+        " along one of the cloud's own axes, out to the ellipse.",
+    ]
+
+
+def rotated_caption(scene: Scene) -> Caption:
+    projection, shares = scene.projection, scene.result.shares
+    if len(projection.shown) == 1:
+        return [
+            "All rows lie on one line, so ",
+            component_name(0),
+            " holds all of the ",
+            term("variance"),
+            ".",
+        ]
+    across, up = projection.shown
+    turn = "Turned so that the arrows are the axes"
+    if len(projection.weights) == 2:
+        rotation = projection.weights[projection.pair][:, projection.shown]
+        angle = np.degrees(np.arctan2(rotation[1, 0], rotation[0, 0]))
+        turn = f"Turned {abs(angle):.1f}° {'clockwise' if angle >= 0 else 'anticlockwise'}"
+        turn += " and mirrored" if np.linalg.det(rotation) < 0 else ""
+    return [
+        f"{turn}, the cloud has {percent(shares[across])} of its ",
+        term("variance"),
+        " along ",
+        component_name(across),
+        f" and {percent(shares[up])} along ",
+        component_name(up),
+        ", and the two are ",
+        term("uncorrelated"),
+        ".",
+    ]
+
+
+def scree_caption(scene: Scene) -> Caption:
+    result, kept = scene.result, scene.kept
+    which = f"{kept:,} of {result.rank:,} " if result.rank > 1 else "the only "
+    return [
+        f"Keeping {which}",
+        term(wording.count(result.rank, "component").split()[1], "component"),
+        f" keeps {percent(result.shares[:kept].sum())} of the variance; "
+        f"{'tap' if scene.screen.touch else 'click'} a bar to keep more or fewer.",
+    ]

@@ -1,0 +1,31 @@
+"""The Data tab: the receipt for how the file was read and what was done with it."""
+
+from typing import Any
+
+from dash import html
+
+from components.page import Page
+from components.panels.data.columns import columns_card
+from components.panels.data.reading import reading_card
+from components.panels.data.rows import rows_card
+
+
+def layout(page: Page) -> html.Div:
+    cards: dict[str, list[Any]] = {}
+    if page.is_readable:
+        notes = page.table.notes if page.problem else page.analysis.notes
+        nothing = "Every row and every column of numbers is used as it stands."
+        cards["What was done"] = (
+            [html.Ul([html.Li(note) for note in notes or [nothing]])]
+            if notes or not page.problem
+            else []
+        )
+    cards["How the file was read"] = reading_card(page)
+    if page.is_readable:
+        cards |= {"Columns": columns_card(page), "Rows": rows_card(page)}
+    sections = [
+        html.Section([html.H2(title), *parts], className="card", key=title)
+        for title, parts in cards.items()
+        if parts
+    ]
+    return html.Div(sections, className="data")

@@ -1,0 +1,136 @@
+"""Each column with its role, its shape and its gaps."""
+
+from contextlib import suppress
+from typing import Any, get_args
+
+import numpy as np
+from dash import html
+
+from components.editing import button, edit
+from components.figures.style import brief
+from components.glossary import term
+from components.page import Page
+from components.refitting import with_recipe
+from components.widgets import last_page, pager, segmented, table, text_input
+from pca_core import DataError, wording
+from pca_core.arrays import Indices
+from pca_core.ranges import read_ranges
+from pca_core.recipe import Role
+from pca_core.roles import with_role
+from pca_server.state import Position, State
+
+PAGE_SIZE, BINS = 15, 16
+ROLES: dict[Role, str] = {role: role.capitalize() for role in get_args(Role)}
+NEED_NUMBERS = {"active", "supplementary"}
+
+
+@edit
+def set_role(page: Page, column: Position, value: Role) -> State:
+    return with_recipe(page, roles=with_role(page.columns, {column}, value))
+
+
+@edit
+def set_role_of_found(page: Page, value: Role) -> State:
+    found = set(found_columns(page)) - (set(page.table.texts) if value in NEED_NUMBERS else set())
+    return with_recipe(page, roles=with_role(page.columns, found, value))
+
+
+@edit
+def search_columns(page: Page, value: str) -> State:
+    return page.with_view(column_search=value.strip()[:1000], column_page=0)
+
+
+@edit
+def turn_column_page(page: Page, value: Position) -> State:
+    return page.with_view(column_page=value)
+
+
+def found_columns(page: Page) -> list[int]:
+    """By range or list, or else by part of the name."""
+    search, names = page.view.column_search, page.table.names
+    if search[:1].isdigit() or "," in search or ":" in search:
+        with suppress(DataError):
+            return read_ranges(search, names)
+    return [n for n, name in enumerate(names) if search.casefold() in name.casefold()]
+
+
+def listed_columns(page: Page) -> tuple[int, list[int], int]:
+    """The page's number, its columns, and how many were found in all."""
+    found = found_columns(page)
+    current = min(page.view.column_page, last_page(len(found), PAGE_SIZE))
+    return current, found[current * PAGE_SIZE :][:PAGE_SIZE], len(found)
+
+
+def columns_card(page: Page) -> list[Any]:
+    current, listed, found = listed_columns(page)
+    search = text_input(
+        "Find", search_columns, page.view.column_search, "part of a name, or 2-50, or first:last"
+    )
+    all_at_once = [
+        button(label, set_role_of_found, "toggle", value=role) for role, label in ROLES.items()
+    ]
+    in_bulk = html.Div(
+        [f"Make all {found:,}", *all_at_once] if found > 1 else [], className="in-bulk"
+    )
+    toolbar = html.Div(
+        [search, in_bulk, pager(turn_column_page, current, PAGE_SIZE, found, "columns")],
+        className="toolbar",
+    )
+    if not found:
+        return [toolbar, html.P("No column matches.")]
+    head = ["#", "Name", term("Role", "role"), "Why", "Values", "", "Missing"]
+    return [toolbar, table(head, [_describe(page, column) for column in listed], "columns")]
+
+
+def _describe(page: Page, column: int) -> list[Any]:
+    name, role, reason = page.columns[column]
+    is_text = column in page.table.texts
+    roles = {own: label for own, label in ROLES.items() if not (is_text and own in NEED_NUMBERS)}
+    counts, extent, missing = (_text_summary if is_text else _number_summary)(page, column)
+    gaps = f"{missing:,}" if missing else ""
+    if odd := page.table.odd_cells.get(column):
+        gaps += f" ({odd.total:,} such as {wording.named([text for _, text in odd.examples], 5)})"
+    if role == "active" and not page.problem and column not in page.analysis.active:
+        reason = "not among the most variable"
+    chooser = segmented(set_role, roles, role, column=column)
+    return [
+        column + 1,
+        html.Span(wording.shorten(name), title=name),
+        chooser,
+        reason,
+        _histogram(counts),
+        extent,
+        gaps,
+    ]
+
+
+def _text_summary(page: Page, column: int) -> tuple[Indices, str, int]:
+    text = page.table.texts[column]
+    counts = text[text != ""].value_counts().to_numpy()
+    return counts[:BINS], f"{len(counts):,} distinct", len(text) - int(counts.sum())
+
+
+def _number_summary(page: Page, column: int) -> tuple[Indices, str, int]:
+    values = page.table.values[:, column]
+    codes = page.recipe.missing_codes if page.columns[column].role == "active" else ()
+    present = values[~np.isnan(values) & ~np.isin(values, codes)]
+    if not len(present):
+        return np.array([], np.intp), "", len(values)
+    low, high = present.min(), present.max()
+    # Halved first, so that the widest possible range does not overflow.
+    bins = ((present / 2 - low / 2) / (high / 2 - low / 2 or 1) * BINS).astype(np.intp)
+    counts = np.bincount(bins.clip(max=BINS - 1), minlength=BINS)
+    return counts, f"{brief(low)} to {brief(high)}", len(values) - len(present)
+
+
+def _histogram(counts: Indices) -> html.Div:
+    """One element, cut to shape: a bar each would be hundreds of components."""
+    heights = np.where(counts > 0, 6 + 94 * counts / counts.max(initial=1), 0)
+    corners = [
+        f"{100 * (n + side) / BINS:.1f}% {100 - level:.0f}%"
+        for n, height in enumerate(heights)
+        for side, level in [(0, 0), (0, height), (0.85, height), (0.85, 0)]
+    ]
+    return html.Div(
+        className="histogram", style={"clipPath": f"polygon({', '.join(corners or ['0 0'])})"}
+    )

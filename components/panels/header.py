@@ -1,0 +1,82 @@
+"""The bar at the top: the dataset, Upload, the tabs and the theme."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from dash import html
+
+from components.editing import calls, edit
+from components.page import Page
+from components.widgets import icon, select
+from pca_core import DataError
+from pca_core.examples import EXAMPLES
+from pca_server.library import Library
+from pca_server.state import Source, State, Tab, opening_state
+
+TABS: dict[Tab, str] = {"steps": "Steps", "data": "Data"}
+REMEMBERED_UPLOADS = 8
+
+
+@edit
+def choose_dataset(page: Page, value: str) -> State:
+    source = Source("example" if value in EXAMPLES else "data", value)
+    return replace(opening_state(source), tab=page.state.tab)
+
+
+@edit
+def open_upload(page: Page, value: str, tab: Tab) -> State:
+    return State(Source("data", value), tab)
+
+
+@edit
+def open_tab(page: Page, value: Tab) -> State:
+    return replace(page.state, tab=value)
+
+
+def layout() -> html.Header:
+    def tool(name: str, title: str, *label: Any, style: str = "") -> html.Button:
+        described: dict[str, Any] = {"aria-label": title}
+        return html.Button(
+            list(label), id=name, title=title, className=f"btn btn-sm {style}", **described
+        )
+
+    return html.Header(
+        [
+            tool("open-controls", "Controls", icon("sliders"), html.Span("Controls")),
+            html.H1([html.Img(src="/assets/logo.svg", alt=""), html.Span("Eigenlens")]),
+            html.Div(id="dataset"),
+            tool(
+                "upload", "Upload a table", icon("upload"), html.Span("Upload"), style="btn-primary"
+            ),
+            html.Span("or drop or paste a table anywhere", className="upload-hint"),
+            html.Nav(id="tabs"),
+            tool("theme", "Switch between light and dark", icon("circle-half")),
+        ]
+    )
+
+
+def dataset_menu(source: Source | None, uploads: list[str], library: Library) -> html.Div:
+    choices = {}
+    for upload in uploads:
+        with suppress(DataError):
+            choices[upload] = library.uploads.name(upload)
+    choices |= {name: example.title for name, example in EXAMPLES.items()}
+    if source is None or source.name not in choices:
+        return select("Dataset", choose_dataset, {"": "Choose a dataset"} | choices, "")
+    return select("Dataset", choose_dataset, choices, source.name)
+
+
+def remember_upload(uploads: list[str], source: Source) -> list[str]:
+    """Each browser tab keeps its own list; the server never lists uploads."""
+    is_new = source.kind == "data" and source.name not in uploads
+    return [source.name, *uploads][:REMEMBERED_UPLOADS] if is_new else uploads
+
+
+def tabs(current: Tab) -> list[html.Button]:
+    return [
+        html.Button(
+            title, **calls(open_tab, value=tab) | {"aria-current": str(tab == current).lower()}
+        )
+        for tab, title in TABS.items()
+    ]

@@ -1,0 +1,88 @@
+"""The controls under "More": what is done to the table before the fit."""
+
+import math
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from components.editing import edit
+from components.glossary import term
+from components.page import Page
+from components.refitting import with_recipe
+from components.widgets import select, switch, text_input
+from pca_core import DataError, wording
+from pca_core.recipe import Log, Missing
+from pca_core.table import spell
+from pca_server.state import State
+
+LOGS: dict[Log, str] = {
+    "none": "None",
+    "log10": "log10(x); x ≤ 0 becomes missing",
+    "log2p1": "log2(x + 1), for counts with zeros",
+}
+METHODS: dict[Missing, str] = {
+    "auto": "Drop rows, unless over half go",
+    "drop": "Always drop the rows",
+    "mean": "Fill with the column's mean",
+    "iterative": "Fill by iterative PCA",
+}
+
+
+@edit
+def set_transposed(page: Page, on: bool) -> State:
+    return with_recipe(page, transpose=on)
+
+
+@edit
+def set_log(page: Page, value: Log) -> State:
+    return with_recipe(page, log=value)
+
+
+@edit
+def set_snv(page: Page, on: bool) -> State:
+    return with_recipe(page, snv=on)
+
+
+@edit
+def set_pareto(page: Page, on: bool) -> State:
+    return with_recipe(page, scale="pareto" if on else "standardize")
+
+
+@edit
+def set_most_variable(
+    page: Page, value: Annotated[int, Field(ge=2, lt=2**31)] | Literal[""]
+) -> State:
+    return with_recipe(page, most_variable=value or None)
+
+
+@edit
+def set_missing(page: Page, value: Missing) -> State:
+    return with_recipe(page, missing=value)
+
+
+@edit
+def set_missing_codes(page: Page, value: str) -> State:
+    try:
+        codes = tuple(map(float, re.findall(r"[^\s,;]+", value.replace("−", "-"))))
+    except ValueError:
+        raise DataError(
+            f"{wording.quoted(value)} is not a list of numbers, such as 99, -1."
+        ) from None
+    return with_recipe(page, missing_codes=tuple(filter(math.isfinite, codes)))
+
+
+def controls(page: Page) -> list[Any]:
+    recipe = page.recipe
+    codes = ", ".join(map(spell, recipe.missing_codes))
+    return [
+        switch("Transpose: columns are samples", set_transposed, recipe.transpose),
+        text_input("Numbers that mean “missing”", set_missing_codes, codes, "such as 99, -1"),
+        select("Missing values", set_missing, METHODS, recipe.missing),
+        select("Logarithm", set_log, LOGS, recipe.log),
+        text_input(
+            "Keep the most variable columns", set_most_variable, recipe.most_variable, "all"
+        ),
+        switch([term("SNV", "snv"), ", for spectra"], set_snv, recipe.snv),
+        switch("Pareto scaling: divide by √sd", set_pareto, recipe.scale == "pareto"),
+    ]

@@ -1,0 +1,184 @@
+"""The everyday controls: which columns and rows to analyze, and how to look at them."""
+
+from typing import Any, Literal
+
+from dash import html
+
+from components.editing import button, calls, edit
+from components.glossary import term
+from components.page import Page
+from components.panels.header import open_tab
+from components.refitting import with_recipe
+from components.widgets import checklist, icon, segmented, select, switch, text_input
+from pca_core import DataError, Keep, wording
+from pca_core.centering import Scale
+from pca_core.guessing import MOST_GROUPS
+from pca_core.ranges import read_ranges, write_ranges
+from pca_core.roles import best_group, having, with_active
+from pca_server.state import Position, State
+
+MOST_LISTED = 300  # beyond this, columns are typed, or found on the Data tab
+
+
+@edit
+def tick_column(page: Page, value: Position, on: bool) -> State:
+    active = set(having(page.columns, "active"))
+    return with_recipe(
+        page, roles=with_active(page.columns, active | {value} if on else active - {value})
+    )
+
+
+@edit
+def type_columns(page: Page, value: str) -> State:
+    return with_recipe(page, roles=with_active(page.columns, read_ranges(value, page.table.names)))
+
+
+@edit
+def set_scale(page: Page, value: Scale) -> State:
+    return with_recipe(page, scale=value)
+
+
+@edit
+def colour_by(page: Page, value: Position | Literal["none"]) -> State:
+    return page.with_view(colour=value)
+
+
+@edit
+def filter_by(page: Page, value: Position) -> State:
+    return with_recipe(page, keep=Keep(value, tuple(_levels(page, value))))
+
+
+@edit
+def tick_group(page: Page, column: Position, value: Position, on: bool) -> State:
+    levels, keep = _levels(page, column), page.recipe.keep
+    kept = set(keep.levels if keep and keep.column == column else levels)
+    ticked = [level for n, level in enumerate(levels) if (on if n == value else level in kept)]
+    return with_recipe(page, keep=Keep(column, tuple(ticked)))
+
+
+@edit
+def plot_column(page: Page, axis: Literal["x", "y"], value: str) -> State:
+    """`value` is the column's name, or its position from 1."""
+    found = read_ranges(value, page.table.names)
+    if len(found) != 1 or found[0] not in page.analysis.active:
+        raise DataError(f"{wording.quoted(value)} is not one of the active columns.")
+    x, y = _replace_or_swap(
+        page.analysis.active[page.projection.pair].tolist(), axis == "y", found[0]
+    )
+    return page.with_axes(x=x, y=y)
+
+
+@edit
+def plot_component(page: Page, axis: Literal["across", "up"], value: Position) -> State:
+    across, up = _replace_or_swap([*page.projection.shown, 1][:2], axis == "up", value)
+    return page.with_axes(across=across, up=up)
+
+
+@edit
+def flip(page: Page, component: Position) -> State:
+    return page.with_axes(flipped=tuple(sorted(set(page.view.axes.flipped) ^ {component})))
+
+
+@edit
+def include_origin(page: Page, on: bool) -> State:
+    return page.with_view(origin=on)
+
+
+def controls(page: Page) -> list[Any]:
+    if not page.is_readable:
+        return []
+    scales = {"standardize": "Standardize", "center": "Center only"}
+    scales |= {"pareto": "Pareto"} if page.recipe.scale == "pareto" else {}
+    sections = [
+        _columns(page),
+        [html.H2(term("Scale", "scale")), segmented(set_scale, scales, page.recipe.scale)],
+        _rows(page),
+    ]
+    if not page.problem and page.state.tab == "steps":
+        sections += [_colour(page), _pair(page), _components(page)]
+    return [html.Section(section) for section in sections]
+
+
+def _columns(page: Page) -> list[Any]:
+    active = having(page.columns, "active")
+    numbers = {n: name for n, name in enumerate(page.table.names) if n not in page.table.texts}
+    count = html.Span(f"{len(active):,} of {len(numbers):,}", className="aside")
+    parts: list[Any] = [html.H2([term("Active columns", "active"), count])]
+    if len(numbers) <= MOST_LISTED:
+        parts.append(checklist(tick_column, numbers, active))
+    if len(numbers) > 8:
+        parts.append(text_input("Range", type_columns, write_ranges(active), "2-5,7 or names"))
+    if len(numbers) > MOST_LISTED:
+        parts.append(button("Search the columns", open_tab, value="data"))
+    return parts
+
+
+def _rows(page: Page) -> list[Any]:
+    keep, names = page.recipe.keep, page.table.names
+    column = (
+        keep.column if keep and keep.column < len(names) else best_group(page.table, page.columns)
+    )
+    if column is None:
+        return []
+    groups = {n: names[n] for n in sorted({column, *having(page.columns, "group")[:MOST_LISTED]})}
+    levels = _levels(page, column)
+    ticked = [n for n, level in enumerate(levels) if keep is None or level in keep.levels]
+    parts: list[Any] = [html.H2(["Keep rows", html.Span(f"by {names[column]}", className="aside")])]
+    if len(groups) > 1:
+        parts = [html.H2("Keep rows"), select("By", filter_by, groups, column)]
+    if len(levels) > MOST_GROUPS:
+        return [*parts, html.P(f"{len(levels):,} groups are too many to list.", className="aside")]
+    return [*parts, checklist(tick_group, dict(enumerate(levels)), ticked, column=column)]
+
+
+def _colour(page: Page) -> list[Any]:
+    order = ["group", "supplementary", "active", "label"]
+    columns = [n for role in order for n, column in enumerate(page.columns) if column.role == role]
+    current = page.colouring.column
+    listed = columns[:MOST_LISTED] + ([] if current is None else [current])
+    choices = {"none": "Nothing", **{str(n): page.table.names[n] for n in listed}}
+    return [select("Colour by", colour_by, choices, "none" if current is None else current)]
+
+
+def _pair(page: Page) -> list[Any]:
+    active, names = page.analysis.active, page.table.names
+    fields = [
+        select(axis, plot_column, {n + 1: names[n] for n in active}, column + 1, axis=axis)
+        if len(active) <= MOST_LISTED
+        else text_input(axis, plot_column, names[column], "a name or a position", axis=axis)
+        for axis, column in zip("xy", active[page.projection.pair], strict=True)
+    ]
+    origin = switch("Include the origin", include_origin, page.view.origin)
+    return [html.H2("Columns in views 1 and 2"), *fields, origin]
+
+
+def _components(page: Page) -> list[Any]:
+    choices = {n: f"PC{n + 1}" for n in range(page.analysis.result.rank)}
+    parts: list[Any] = [html.H2([term("Components", "component"), " in view 3"])]
+    for axis, label, n in zip(["across", "up"], "xy", page.projection.shown, strict=False):
+        pressed = {
+            "aria-pressed": str(n in page.view.axes.flipped).lower(),
+            "aria-label": f"Flip PC{n + 1}",
+        }
+        flipper = html.Button(
+            [icon("arrow-left-right" if axis == "across" else "arrow-down-up"), "Flip"],
+            className="btn btn-sm toggle",
+            title="Reverse this component's sign. It changes no result.",
+            **calls(flip, component=n) | pressed,
+        )
+        chooser = select(label, plot_component, choices, n, axis=axis)
+        parts.append(html.Div([chooser, flipper], className="with-button"))
+    return parts
+
+
+def _levels(page: Page, column: int) -> list[str]:
+    if column >= len(page.columns):
+        raise DataError(f"There is no column {column + 1}.")
+    return page.table.groups(column).levels
+
+
+def _replace_or_swap(pair: list[int], slot: int, value: int) -> list[int]:
+    """Choosing what the other axis shows swaps the two."""
+    return (
+        pair[::-1] if pair[1 - slot] == value else [value if n == slot else pair[n] for n in (0, 1)]
+    )

@@ -1,0 +1,90 @@
+"""What surrounds the open tab: problems and advice above it, the status line below."""
+
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import html
+
+from components.editing import button, edit
+from components.page import Page
+from components.panels.header import open_tab
+from components.refitting import refit
+from components.widgets import icon
+from pca_core import wording
+from pca_core.advice import advise
+from pca_core.result import SCALE_WORDS
+from pca_server.state import State
+
+
+@edit
+def follow_advice(page: Page, fix: str) -> State:
+    recipes = {advice.fix: advice.recipe for advice in advise(page.analysis)}
+    return refit(page, recipes.get(fix, page.recipe))
+
+
+@edit
+def clear_selection(page: Page) -> State:
+    return page.with_view(lasso=None, toggled_rows=())
+
+
+def problem_banner(message: str, *actions: Any) -> dbc.Alert:
+    return dbc.Alert(
+        [icon("exclamation-triangle"), html.Span(message), *actions], color="warning", fade=False
+    )
+
+
+def banners(page: Page) -> list[Any]:
+    if page.problem:
+        to_data = button("See how it was read", open_tab, "btn-primary", value="data")
+        return [problem_banner(str(page.problem), *[to_data] * (page.state.tab != "data"))]
+    return [
+        html.Div(
+            [icon("lightbulb"), html.Span(problem), button(fix, follow_advice, "toggle", fix=fix)],
+            className="advice",
+        )
+        for problem, fix, _ in advise(page.analysis)
+    ]
+
+
+def status_line(page: Page) -> list[Any]:
+    if page.problem:
+        return []
+    analysis, recipe = page.analysis, page.recipe
+    used, read = len(analysis.rows), len(page.table)
+    aside = [column.name for column in page.columns if column.role not in {"active", "group"}]
+    odd = sum(
+        cells.total for n, cells in page.table.odd_cells.items() if page.columns[n].role == "active"
+    )
+    facts = [
+        f"{used:,} rows" if used == read else f"{used:,} of {read:,} rows",
+        f"{len(analysis.active):,} columns",
+        recipe.transpose and "transposed",
+        recipe.log != "none" and "logged",
+        recipe.snv and "SNV",
+        SCALE_WORDS[recipe.scale],
+        len(page.drawn) < used and f"all fitted, {len(page.drawn):,} drawn",
+        aside
+        and f"{wording.listing([wording.shorten(name, 20) for name in aside[:2]] + aside[2:], 2)} set aside",
+    ]
+    warnings = [
+        len(analysis.incomplete)
+        and f"{wording.count(len(analysis.incomplete), 'incomplete row')} dropped",
+        analysis.imputed.any()
+        and f"gaps filled in {wording.count(int(analysis.imputed.sum()), 'row')}",
+        odd and f"{wording.count(odd, 'cell')} not a number",
+    ]
+    parts: list[Any] = [html.Span(str(fact)) for fact in facts if fact]
+    parts += [html.Strong(str(warning)) for warning in warnings if warning]
+    if analysis.notes and page.state.tab != "data":
+        parts.append(
+            button(f"Why? ({wording.count(len(analysis.notes), 'note')})", open_tab, value="data")
+        )
+    return [html.Div(parts, className="facts"), _selection(page)]
+
+
+def _selection(page: Page) -> html.Div:
+    if count := int(page.selected.sum()):
+        selected = html.Strong(f"{wording.count(count, 'row')} selected")
+        return html.Div([selected, button("Clear", clear_selection)], id="selection")
+    hint = "Drag around points to find them in every view" if page.state.tab == "steps" else ""
+    return html.Div(html.Span(hint, className="mouse-only"), id="selection")

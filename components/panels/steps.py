@@ -1,0 +1,182 @@
+"""The Steps tab: PCA in four linked views."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+from dash import Dash, Input, Output, dcc, html, no_update
+from dash import State as Current
+from dash.exceptions import PreventUpdate
+from plotly.io.json import to_json_plotly
+from pydantic import Field
+
+from components.editing import calls, edit
+from components.figures.centered import centered_figure
+from components.figures.raw import raw_figure
+from components.figures.rotated import rotated_figure
+from components.figures.scene import Scene
+from components.figures.scree import scree_figure
+from components.figures.style import CONFIG, Screen, number
+from components.glossary import term
+from components.page import Page
+from components.panels import captions, mathematics
+from components.panels.legend import about_and_legend
+from components.widgets import component_name, icon, table
+from pca_core import DataError
+from pca_server.library import Library
+from pca_server.state import Corners, Lasso, Scatter, State, Step
+
+USUAL_TABLE_ROWS = 30
+
+
+class Panel(NamedTuple):
+    title: str
+    figure: Callable[[Scene], go.Figure]
+    caption: Callable[[Scene], list[Any]]
+    math: Callable[[Scene], list[Any]]
+
+
+STEPS: dict[Step, Panel] = {
+    "raw": Panel("Raw data", raw_figure, captions.raw_caption, mathematics.raw_math),
+    "centered": Panel(
+        "Centered, with eigenvectors",
+        centered_figure,
+        captions.centered_caption,
+        mathematics.centered_math,
+    ),
+    "rotated": Panel("Rotated", rotated_figure, captions.rotated_caption, mathematics.rotated_math),
+    "scree": Panel("Scree plot", scree_figure, captions.scree_caption, mathematics.scree_math),
+}
+TITLES_BY_SCALE = {
+    "standardize": "Standardized, with eigenvectors",
+    "pareto": "Pareto-scaled, with eigenvectors",
+}
+
+
+@edit
+def toggle_math(page: Page, step: Step) -> State:
+    return page.with_view(math=tuple(sorted(set(page.view.math) ^ {step})))
+
+
+@edit
+def keep_components(page: Page, value: Annotated[int, Field(ge=1)]) -> State:
+    return page.with_view(kept=min(value, page.analysis.result.rank))
+
+
+@edit
+def select_rows(page: Page, scatter: Scatter, corners: Corners) -> State:
+    # A millionth of the shape's size is far below a pixel, and keeps the link short.
+    sizes = np.ptp(corners, axis=0).clip(1e-300, 1e300)
+    x_digits, y_digits = (6 - np.ceil(np.log10(sizes))).astype(int).tolist()
+    rounded = tuple((round(x, x_digits), round(y, y_digits)) for x, y in corners)
+    x, y = page.analysis.active[page.projection.pair].tolist()
+    lasso = Lasso(scatter, rounded, page.recipe, replace(page.view.axes, x=x, y=y))
+    return page.with_view(lasso=lasso, toggled_rows=(), row_page=0)
+
+
+def layout() -> html.Div:
+    views = []
+    for step in STEPS:
+        config = {**CONFIG, "displayModeBar": False} if step == "scree" else CONFIG
+        graph = dcc.Graph(id=f"view-{step}", config=config, responsive=True, className="plot")
+        beside = [html.Div(id="variance-table")] if step == "scree" else []
+        parts = [
+            html.Div(id=f"heading-{step}", className="view-heading"),
+            html.Div([graph, *beside], className="view-body"),
+            html.P(id=f"caption-{step}", className="caption"),
+            html.Div(id=f"math-{step}", className="math"),
+        ]
+        views.append(html.Section(parts, className="view card"))
+    return html.Div(
+        [html.Div(id="legend"), *views, dcc.Store(id="steps-drawn", data={})], className="steps"
+    )
+
+
+def register(app: Dash, library: Library) -> None:
+    slots = ["legend", "variance-table"]
+    slots += [f"{part}-{step}" for step in STEPS for part in ("heading", "caption", "math")]
+    outputs = {slot: Output(slot, "children") for slot in slots}
+    outputs |= {f"view-{step}": Output(f"view-{step}", "figure") for step in STEPS}
+
+    @app.callback(
+        output=outputs | {"drawn": Output("steps-drawn", "data")},
+        inputs=[Input("url", "search"), Input("screen", "data")],
+        state=[Current("steps-drawn", "data")],
+    )
+    def draw(search: str, screen: dict[str, bool], drawn: dict[str, str]) -> dict[str, Any]:
+        try:
+            page = Page(library.links.read(search), library)
+            if page.state.tab != "steps":
+                raise PreventUpdate
+            parts = _parts(page, page.scene(Screen(bool(screen["dark"]), bool(screen["touch"]))))
+        except DataError:
+            raise PreventUpdate from None  # the shell shows the message
+        # Redrawing is the slow part, so the browser gets only what differs from what it has.
+        digests = {slot: _digest(part) for slot, part in parts.items()}
+        changed = {
+            s: part if digests[s] != drawn.get(s) else no_update for s, part in parts.items()
+        }
+        return changed | {"drawn": digests}
+
+
+def _parts(page: Page, scene: Scene) -> dict[str, Any]:
+    parts: dict[str, Any] = {
+        "legend": about_and_legend(page),
+        "variance-table": _variance_table(scene),
+    }
+    for order, (step, panel) in enumerate(STEPS.items(), start=1):
+        title = (
+            TITLES_BY_SCALE.get(scene.result.scale, panel.title)
+            if step == "centered"
+            else panel.title
+        )
+        is_open = step in page.view.math
+        parts[f"heading-{step}"] = _heading(order, title, step, is_open)
+        parts[f"view-{step}"] = panel.figure(scene).to_dict()
+        parts[f"caption-{step}"] = panel.caption(scene)
+        parts[f"math-{step}"] = panel.math(scene) if is_open else None
+    return parts
+
+
+def _digest(part: Any) -> str:
+    return hashlib.sha256(to_json_plotly(part).encode()).hexdigest()[:16]
+
+
+def _heading(order: int, title: str, step: Step, is_open: bool) -> list[Any]:
+    toggle = html.Button(
+        [
+            "Hide the math" if is_open else "Show the math",
+            icon("chevron-up" if is_open else "chevron-down"),
+        ],
+        className="btn btn-sm btn-link",
+        **calls(toggle_math, step=step) | {"aria-expanded": str(is_open).lower()},
+    )
+    return [html.H2([html.Span(order, className="step-number"), title]), toggle]
+
+
+def _variance_table(scene: Scene) -> html.Div:
+    variances = scene.result.variance_table.head(max(USUAL_TABLE_ROWS, scene.kept + 5))
+    rows = []
+    for index, (sd, eigenvalue, share, cumulative) in enumerate(variances.to_numpy()):
+        name = html.Button(
+            component_name(index),
+            title=f"Keep {index + 1}",
+            **calls(keep_components, value=index + 1),
+        )
+        cells: list[Any] = [
+            name,
+            number(sd),
+            number(eigenvalue),
+            f"{share:.2f}",
+            f"{cumulative:.2f}",
+        ]
+        rows.append(
+            html.Tr(
+                [html.Td(cell) for cell in cells],
+                className="" if index < scene.kept else "left-out",
+            )
+        )
+    return table(["", term("SD", "sd"), term("λ", "eigenvalue"), "%", "Cum. %"], rows, "numbers")

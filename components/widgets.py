@@ -1,0 +1,102 @@
+"""Labelled controls, each tied to an edit, and plain tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import html
+
+from components.editing import Edit, button, calls
+from pca_core import wording
+
+Choices = Mapping[Any, str]
+
+
+def icon(name: str) -> html.I:
+    hidden: dict[str, Any] = {"aria-hidden": "true"}
+    return html.I(className=f"bi bi-{name}", **hidden)
+
+
+def select(
+    label: Any, function: Edit, choices: Choices, value: object, **arguments: object
+) -> html.Div:
+    control = dbc.Select(_options(choices), str(value), id=_id(function, arguments), size="sm")
+    return _field(label, control, function, arguments)
+
+
+def text_input(
+    label: Any, function: Edit, value: object, hint: str, **arguments: object
+) -> html.Div:
+    """The edit is made on Enter, or on leaving the field."""
+    text = "" if value is None else str(value)
+    control = dbc.Input(
+        id=_id(function, arguments), value=text, placeholder=hint, size="sm", autocomplete="off"
+    )
+    return _field(label, control, function, arguments)
+
+
+def switch(label: Any, function: Edit, on: bool) -> html.Div:
+    return html.Div(dbc.Switch(id=_id(function, {}), label=label, value=on), **calls(function))
+
+
+def checklist(
+    function: Edit, choices: Choices, ticked: Iterable[object], **arguments: object
+) -> html.Div:
+    control = dbc.Checklist(_options(choices), list(map(str, ticked)), id=_id(function, arguments))
+    return html.Div(control, className="checklist", **calls(function, **arguments))
+
+
+def segmented(function: Edit, choices: Choices, value: object, **arguments: object) -> html.Div:
+    """A row of buttons, of which one is pressed."""
+    buttons = []
+    for choice, label in choices.items():
+        attributes = calls(function, value=choice, **arguments) | {
+            "aria-pressed": str(choice == value).lower()
+        }
+        buttons.append(html.Button(label, **attributes))
+    return html.Div(buttons, className="segmented", role="group")
+
+
+def pager(function: Edit, page: int, size: int, total: int, noun: str) -> html.Div:
+    last = last_page(total, size)
+    steps = [("First", "chevron-bar-left", 0), ("Previous", "chevron-left", page - 1)]
+    steps += [("Next", "chevron-right", page + 1), ("Last", "chevron-bar-right", last)]
+    buttons = [
+        button(icon(glyph), function, title=f"{name} {noun}", value=to) for name, glyph, to in steps
+    ]
+    for own, (_, _, to) in zip(buttons, steps, strict=True):
+        own.disabled = to == page or not 0 <= to <= last
+    span = f"{page * size + 1:,}–{min((page + 1) * size, total):,} of {total:,} {noun}"
+    return html.Div([span, *buttons] if last else [], className="pager")
+
+
+def last_page(total: int, size: int) -> int:
+    return max(total - 1, 0) // size
+
+
+def table(
+    head: Sequence[Any], rows: Iterable[Sequence[Any] | html.Tr], style: str = ""
+) -> html.Div:
+    body = [row if isinstance(row, html.Tr) else html.Tr([html.Td(c) for c in row]) for row in rows]
+    parts = [html.Thead(html.Tr([html.Th(cell) for cell in head])), html.Tbody(body)]
+    return html.Div(html.Table(parts), className=f"scrolling-table {style}", tabIndex=0)
+
+
+def component_name(index: int) -> html.Span:
+    return html.Span(f"PC{index + 1}", className=f"pc pc-{index + 1}")
+
+
+def _options(choices: Choices) -> list[dict[str, str]]:
+    return [
+        {"value": str(value), "label": wording.shorten(label, 60)}
+        for value, label in choices.items()
+    ]
+
+
+def _id(function: Edit, arguments: Mapping[str, object]) -> str:
+    return "-".join([function.__name__.replace("_", "-"), *map(str, arguments.values())])
+
+
+def _field(label: Any, control: Any, function: Edit, arguments: Mapping[str, object]) -> html.Div:
+    parts = [html.Label(label, htmlFor=control.id), control]
+    return html.Div(parts, className="field", **calls(function, **arguments))
