@@ -84,7 +84,7 @@ def fit_parser() -> Parser:
 
 
 def serve(options: argparse.Namespace) -> None:
-    import waitress  # noqa: PLC0415 (`fit` must not wait for the web libraries)
+    from waitress.server import create_server  # noqa: PLC0415 (`fit` must not wait for the web libraries)
 
     from app import server  # noqa: PLC0415
     from pca_server.library import Library  # noqa: PLC0415
@@ -95,7 +95,7 @@ def serve(options: argparse.Namespace) -> None:
         with options.file.open("rb") as file:
             query = f"?data={Library(Settings()).uploads.save(file, options.file.name)}"
     # The upload route enforces the limit, with a better message than waitress has.
-    listener = waitress.create_server(
+    listener = create_server(
         server, host=options.host, port=options.port, threads=8, max_request_body_size=sys.maxsize
     )
     port = getattr(listener, "effective_port", options.port)

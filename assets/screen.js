@@ -7,7 +7,7 @@
   window.describeScreen = () => {
     const dark = (root.dataset.chosenTheme ?? (prefersDark.matches ? "dark" : "light")) === "dark";
     root.dataset.bsTheme = dark ? "dark" : "light";
-    return { dark, touch: matchMedia("(pointer: coarse)").matches };
+    return { dark, touch: matchMedia("(pointer: coarse)").matches, dense: devicePixelRatio > 1 };
   };
   const report = () => window.dash_clientside.set_props("screen", { data: window.describeScreen() });
 

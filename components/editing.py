@@ -50,16 +50,8 @@ def calls(function: Edit, **arguments: object) -> dict[str, Any]:
     return {"data-edit": function.__name__, "data-arguments": json.dumps(arguments)}
 
 
-def button(
-    label: Any,
-    function: Edit,
-    style: str = "btn-link",
-    title: str | None = None,
-    **arguments: object,
-) -> html.Button:
-    return html.Button(
-        label, className=f"btn btn-sm {style}", title=title, **calls(function, **arguments)
-    )
+def button(label: Any, function: Edit, style: str = "btn-link", **arguments: object) -> html.Button:
+    return html.Button(label, className=f"btn btn-sm {style}", **calls(function, **arguments))
 
 
 def register(app: Dash, library: Library) -> None:

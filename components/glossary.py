@@ -18,7 +18,7 @@ MEANINGS = {
     "role": "Active columns make the PCA. Supplementary numbers and groups can colour the points "
     "without affecting it, and a label names them. Ignored columns play no part.",
     "scale": "Standardize divides each column by its standard deviation, so that all count "
-    "equally whatever their units. Center only keeps the units, so widely spread columns count more.",
+    "equally whatever their units. Center only keeps the units, so widely spread ones count more.",
     "shadow": "An arrow points through all the active columns. A plot of two of them shows only "
     "its projection, which is shorter and at another angle.",
     "sd": "The standard deviation: a typical distance from the mean. Along a component it is √λ.",

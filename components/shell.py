@@ -61,8 +61,8 @@ def layout() -> html.Div:
 def register(app: Dash, library: Library) -> None:
     app.index_string = INDEX.replace("MAX_BYTES", str(library.settings.max_upload_bytes))
     app.layout = layout()
-    app.validation_layout = html.Div([layout(), steps.layout()])
-    app.clientside_callback(
+    app.validation_layout = html.Div([layout(), steps.layout()])  # type: ignore[assignment]
+    app.clientside_callback(  # type: ignore[no-untyped-call]
         "() => window.describeScreen()", Output("screen", "data"), Input("shell", "id")
     )
 

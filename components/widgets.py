@@ -6,15 +6,20 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import html
 
-from components.editing import Edit, button, calls
+from components.editing import Edit, calls
 from pca_core import wording
 
 Choices = Mapping[Any, str]
 
 
+def aria(**states: str | bool) -> dict[str, Any]:
+    """Attributes for screen readers."""
+    spelled = {True: "true", False: "false"}
+    return {f"aria-{name}": spelled[v] if isinstance(v, bool) else v for name, v in states.items()}
+
+
 def icon(name: str) -> html.I:
-    hidden: dict[str, Any] = {"aria-hidden": "true"}
-    return html.I(className=f"bi bi-{name}", **hidden)
+    return html.I(className=f"bi bi-{name}", **aria(hidden=True))
 
 
 def select(
@@ -48,12 +53,10 @@ def checklist(
 
 def segmented(function: Edit, choices: Choices, value: object, **arguments: object) -> html.Div:
     """A row of buttons, of which one is pressed."""
-    buttons = []
-    for choice, label in choices.items():
-        attributes = calls(function, value=choice, **arguments) | {
-            "aria-pressed": str(choice == value).lower()
-        }
-        buttons.append(html.Button(label, **attributes))
+    buttons = [
+        html.Button(label, **calls(function, value=own, **arguments), **aria(pressed=own == value))
+        for own, label in choices.items()
+    ]
     return html.Div(buttons, className="segmented", role="group")
 
 
@@ -62,10 +65,15 @@ def pager(function: Edit, page: int, size: int, total: int, noun: str) -> html.D
     steps = [("First", "chevron-bar-left", 0), ("Previous", "chevron-left", page - 1)]
     steps += [("Next", "chevron-right", page + 1), ("Last", "chevron-bar-right", last)]
     buttons = [
-        button(icon(glyph), function, title=f"{name} {noun}", value=to) for name, glyph, to in steps
+        html.Button(
+            icon(glyph),
+            className="btn btn-sm btn-link",
+            title=f"{name} {noun}",
+            disabled=to == page or not 0 <= to <= last,
+            **calls(function, value=to),
+        )
+        for name, glyph, to in steps
     ]
-    for own, (_, _, to) in zip(buttons, steps, strict=True):
-        own.disabled = to == page or not 0 <= to <= last
     span = f"{page * size + 1:,}–{min((page + 1) * size, total):,} of {total:,} {noun}"
     return html.Div([span, *buttons] if last else [], className="pager")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core import transforms, wording
-from pca_core.arrays import Floats, Indices, Mask
+from pca_core.arrays import Floats, Indices, Mask, quietly
 from pca_core.errors import DataError
 from pca_core.missing import complete
 from pca_core.pca import fit
@@ -37,6 +37,7 @@ class Analysis:
         return [*self.table.notes, *self.steps, *self.result.notes]
 
 
+@quietly
 def arrange(table: Table, recipe: Recipe) -> tuple[Table, list[Column]]:
     """The table the right way round, and its columns' roles; this works even where PCA cannot."""
     table = transpose(table) if recipe.transpose else table
@@ -48,6 +49,7 @@ def analyze(table: Table, recipe: Recipe = Recipe()) -> Analysis:
     return analyze_arranged(*arrange(table, recipe), recipe)
 
 
+@quietly
 def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Analysis:
     if len(table) < 2:
         raise DataError("PCA needs at least 2 rows to measure spread, and there is only 1.")

@@ -12,6 +12,10 @@ Mask = NDArray[np.bool_]
 BLOCK_CELLS = 65_536  # half a megabyte, so that a block stays in the processor's cache
 
 
+# A cell may hold 1e308. Arithmetic on it may overflow without fuss, since `fit` refuses it by name.
+quietly = np.errstate(all="ignore")
+
+
 def row_blocks(rows: int, columns: int, at_least: int = 1) -> Iterator[slice]:
     """Cut the rows of a table into blocks, so that no step needs a copy of the whole."""
     height = max(at_least, BLOCK_CELLS // max(columns, 1))

@@ -54,7 +54,7 @@ class Centered:
         return part
 
     def blocks(self, at_least: int) -> Iterator[Floats]:
-        return map(self.take, row_blocks(*self.values.shape, at_least))
+        return map(self.take, row_blocks(len(self.values), len(self.sd), at_least))
 
     def covariance(self, columns: Indices) -> Floats:
         """ZᵀZ / (n − 1) among some columns."""
@@ -68,7 +68,7 @@ class Centered:
         values, scaled = self.values[rows], weights * self.factor[:, None]
         offset = self.remainder @ scaled
         scores = np.empty((len(values), weights.shape[1]))
-        for block in row_blocks(*values.shape, at_least=32):
+        for block in row_blocks(len(values), len(weights), at_least=32):
             np.matmul(values[block] - self.shift, scaled, out=scores[block])
             scores[block] -= offset
         return scores

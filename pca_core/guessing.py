@@ -57,7 +57,7 @@ def guess_roles(table: Table) -> list[Guess]:
     present = len(table) - np.isnan(values).sum(0)
     varies = np.fmin.reduce(values) < np.fmax.reduce(values)
     sample = values[evenly_spaced(len(table), 500)]
-    whole = ~(sample % 1 > 0).any(0)
+    whole = np.count_nonzero(sample % 1 > 0, axis=0) == 0
     among_continuous = bool((varies & ~whole).sum() > varies.sum() / 2)
 
     guesses, doubtful = [], []
@@ -122,7 +122,12 @@ def _guess_text(table: Table, column: int) -> Guess:
         return Guess("group", wording.count(levels, "group"))
     if (text == "").mean() > 0.5:
         return Guess("ignored", "mostly empty")
-    return Guess("label", "row names" if column in table.unnamed else "text")
+    if column in table.unnamed and _is_first(table, column):
+        return Guess("label", "row names")
+    if column in table.coded:
+        return Guess("label", "an id")
+    mixed = sample.str.match(r"[-<]?\d").mean() > 0.5
+    return Guess("label", "numbers mixed with text" if mixed else "text")
 
 
 def _guess_number(table: Table, column: int, whole: bool, among_continuous: bool) -> Guess:
@@ -163,7 +168,7 @@ def _guess_number(table: Table, column: int, whole: bool, among_continuous: bool
 
 
 def _is_first(table: Table, column: int) -> bool:
-    return column not in table.texts and not any(
+    return not any(
         before in table.texts or not np.isnan(table.values[0, before]) for before in range(column)
     )
 

@@ -24,7 +24,7 @@ class Completed(NamedTuple):
 
 def complete(values: Floats, names: list[str], method: Missing, scale: Scale) -> Completed:
     gaps = np.isnan(values)
-    incomplete = gaps.any(axis=1)
+    incomplete = np.asarray(gaps.any(axis=1))
     if not incomplete.any():
         return Completed(values, ~incomplete, incomplete, [])
     if (empty := gaps.all(axis=0)).any():
@@ -35,7 +35,7 @@ def complete(values: Floats, names: list[str], method: Missing, scale: Scale) ->
     worst = [names[n] for n in np.argsort(-by_column, kind="stable")[: np.count_nonzero(by_column)]]
     rows = f"{lost:,} of {len(values):,} rows"
     # A row with no values at all cannot be imputed, so it does not speak for imputing.
-    usable = ~gaps.all(axis=1)
+    usable = ~np.asarray(gaps.all(axis=1))
     if method == "drop" or (method == "auto" and (incomplete & usable).sum() <= usable.sum() / 2):
         if len(values) - lost < 2:
             raise DataError(
@@ -51,13 +51,14 @@ def complete(values: Floats, names: list[str], method: Missing, scale: Scale) ->
     how = "the column's mean, which understates the correlations"
     if method == "iterative":
         settled = impute_by_pca(values, gaps, scale)
-        how = f"regularized iterative PCA ({IMPUTING_COMPONENTS} components), which inflates the explained share"
+        how = f"regularized iterative PCA ({IMPUTING_COMPONENTS} components)"
+        how += ", which inflates the explained share"
         how += "" if settled else f", and had not settled after {MOST_ROUNDS} rounds"
     why = f"Dropping incomplete rows would lose {rows}. " if method == "auto" else ""
     notes = [f"{why}Filled {wording.count(int(gaps.sum()), 'missing cell')} with {how}."]
     if not usable.all():
         notes.append(f"Dropped {wording.count(int((~usable).sum()), 'row')} with no values at all.")
-    return Completed(values, usable, gaps.any(axis=1), notes)
+    return Completed(values, usable, incomplete[usable], notes)
 
 
 def impute_by_pca(values: Floats, gaps: Mask, scale: Scale) -> bool:

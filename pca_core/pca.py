@@ -85,5 +85,5 @@ def _check_values(centered: Centered, columns: pd.Index) -> None:
         raise DataError("Every column is constant, so there is no variance to analyze.")
 
 
-def _names(columns: pd.Index, chosen: Mask) -> str:
-    return wording.named([str(name) for name in columns[chosen]])
+def _names(columns: pd.Index, chosen: Mask | np.bool_) -> str:
+    return wording.named([str(name) for name in columns[np.asarray(chosen)]])

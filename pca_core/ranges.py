@@ -8,6 +8,7 @@ from itertools import groupby
 from pca_core import wording
 from pca_core.errors import DataError
 
+ITEM = re.compile(r' *"[^"]*"|[^,]+')
 SPAN = re.compile(r"([0-9]{1,9})(?: *[-–] *([0-9]{1,9}))?")
 
 
@@ -24,10 +25,12 @@ def read_ranges(text: str, names: Sequence[str]) -> list[int]:
     """Positions from 0, from positions, ranges, names and name:name spans, between commas.
 
     A number is a position if there is such a column, and otherwise a name, such as a year.
+    A name with a comma goes in double quotes.
     """
     positions = {name: position for position, name in enumerate(names)}
     chosen = bytearray(len(names))
-    for item in filter(None, map(str.strip, text.split(","))):
+    items = [text] if text.strip() in positions else ITEM.findall(text)
+    for item in filter(None, (item.strip().strip('"') for item in items)):
         first, last = sorted(_ends(item, positions))
         chosen[first : last + 1] = b"\1" * (last + 1 - first)
     return [position for position, is_chosen in enumerate(chosen) if is_chosen]

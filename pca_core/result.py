@@ -103,7 +103,7 @@ class Result:
     def correlations(self) -> pd.DataFrame:
         """Of each column with each component; NaN for a constant column."""
         spread = np.sqrt(np.where(self._centered.constant, np.nan, self._centered.variances))
-        return self.weights * np.sqrt(self.components.eigenvalues) / spread[:, None]
+        return self.weights.mul(np.sqrt(self.components.eigenvalues)).div(spread, axis=0)
 
     def scores(self, k: int | None = None) -> pd.DataFrame:
         """Step four of PCA: the rows, rotated onto the first k components."""

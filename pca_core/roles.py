@@ -59,7 +59,7 @@ def _record(roles: list[Role]) -> Roles:
 
 def check_active(table: Table, columns: Sequence[Column]) -> None:
     active = having(columns, "active")
-    if text := [table.names[column] for column in active if column in table.texts]:
+    if text := [table.names[column] for column in active if not table.has_numbers(column)]:
         raise DataError(f"Only numbers can be active, and there is text in {wording.named(text)}.")
     if len(active) >= 2:
         return

@@ -42,10 +42,11 @@ def by_svd(centered: Centered, count: int) -> Components:
         # Z = QR, and the small R has Z's singular values and V. It can be built block by block.
         matrix = np.empty((0, p))
         for block in centered.blocks(at_least=4 * p):
-            matrix = np.linalg.qr(np.vstack([matrix, block]), mode="r")
+            matrix = np.asarray(np.linalg.qr(np.vstack([matrix, block]), mode="r"))
     else:
         matrix = centered.take()
     vectors, singular_values, _ = np.linalg.svd(matrix.T, full_matrices=False)
+    vectors[centered.constant] = 0
     return Components(singular_values**2 / (n - 1), vectors).first(count)
 
 

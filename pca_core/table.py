@@ -54,6 +54,7 @@ class Table:
     names: tuple[str, ...]
     values: Floats  # rows × columns; NaN for a missing cell, and all down a text column
     texts: Mapping[int, pd.Series] = field(default_factory=dict)
+    coded: frozenset[int] = frozenset()  # text columns, such as 007, that have values as well
     unnamed: frozenset[int] = frozenset()  # columns whose name is made up
     odd_cells: Mapping[int, OddCells] = field(default_factory=dict)
     annotations: tuple[tuple[str, ...], ...] = ()  # rows of words beside the header, such as units
@@ -72,6 +73,9 @@ class Table:
         for column, text in self.texts.items():
             frame[self.names[column]] = text
         return frame
+
+    def has_numbers(self, column: int) -> bool:
+        return column not in self.texts or column in self.coded
 
     def cells(self, column: int, rows: Indices) -> list[str]:
         """Some cells of a column, as text."""

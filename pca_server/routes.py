@@ -1,7 +1,7 @@
 """The HTTP routes beside Dash's own."""
 
 import errno
-from importlib.util import find_spec
+from importlib.resources import files
 from pathlib import Path
 
 from flask import Flask, Response, request, send_from_directory
@@ -57,6 +57,4 @@ def register(server: Flask, library: Library) -> None:
 
 def _bootstrap_folder() -> Path:
     """Bootstrap-Flask ships Bootstrap's files, so that the page needs no other host."""
-    package = find_spec("flask_bootstrap")
-    assert package and package.origin
-    return Path(package.origin).parent / "static" / "bootstrap5" / "css"
+    return Path(str(files("flask_bootstrap") / "static/bootstrap5/css"))

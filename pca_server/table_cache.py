@@ -22,6 +22,7 @@ class _Description:
     """The fields of a Table that are not its cells."""
 
     names: tuple[str, ...]
+    coded: frozenset[int]
     unnamed: frozenset[int]
     odd_cells: dict[int, OddCells]
     annotations: tuple[tuple[str, ...], ...]

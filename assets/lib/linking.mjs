@@ -5,6 +5,8 @@ import { sendEdit } from "./edits.mjs";
 const SCATTERS = ["raw", "centered", "rotated"];
 const MOST_CORNERS = 1000;
 const wired = new WeakSet();
+let hovered = null;
+let dragging = false;
 
 const plotOf = (view) => document.querySelector(`#view-${view} .js-plotly-plot`);
 const plots = () => SCATTERS.map(plotOf).filter((plot) => plot?.data?.length);
@@ -23,14 +25,15 @@ function ring(plot, { curveNumber, pointNumber }) {
 }
 
 function showHover(point) {
+  hovered = point;
   for (const mark of document.querySelectorAll(".hover-ring")) mark.remove();
   if (point) for (const plot of plots()) ring(plot, point);
 }
 
-/** `byTrace` holds the selected indices of each trace; null clears the selection. */
+/** `byTrace` holds the selected indices of each trace, or null for no selection. */
 function highlight(byTrace, except) {
   for (const plot of plots()) {
-    if (plot !== except) window.Plotly.restyle(plot, { selectedpoints: byTrace ?? [null] });
+    if (plot !== except) window.Plotly.restyle(plot, { selectedpoints: byTrace });
   }
 }
 
@@ -43,23 +46,26 @@ function cornersOf({ lassoPoints, range }) {
 }
 
 function select(view, plot, event) {
-  // Redraws repeat this event without a shape; only a drag has one.
-  if (!event?.lassoPoints && !event?.range) return;
+  // Redraws repeat this event, at times with another shape; only a drag's first one is true.
+  if (!dragging || !(event?.lassoPoints || event?.range)) return;
+  dragging = false;
   const corners = cornersOf(event);
-  if (!event.points.length || corners.length < 3) return deselect();
-  const byTrace = plot.data.map(() => []);
+  if (corners.length < 3) return deselect();
+  const byTrace = plot.data.map(() => (event.points.length ? [] : null));
   for (const point of event.points) byTrace[point.curveNumber].push(point.pointNumber);
   highlight(byTrace, plot);
   afterPaint(() => {
     // A drawn shape would override every later selection in this plot.
-    window.Plotly.update(plot, { selectedpoints: byTrace }, { selections: [] });
+    const layout = { selections: [] };
+    if (window.describeScreen().touch) layout.dragmode = false; // let the finger scroll again
+    window.Plotly.update(plot, { selectedpoints: byTrace }, layout);
     // The server finds all rows inside the shape, drawn or not.
     sendEdit("select_rows", { scatter: view, corners });
   });
 }
 
 function deselect() {
-  highlight(null);
+  highlight([null]);
   sendEdit("clear_selection");
 }
 
@@ -70,7 +76,8 @@ function wire(view, plot) {
   }
   plot.on("plotly_hover", ({ points }) => showHover(points[0]));
   plot.on("plotly_unhover", () => showHover(null));
-  plot.on("plotly_afterplot", () => showHover(null));
+  plot.on("plotly_afterplot", () => showHover(hovered));
+  plot.on("plotly_selecting", () => (dragging = true));
   plot.on("plotly_selected", (event) => select(view, plot, event));
   plot.on("plotly_deselect", deselect);
 }

@@ -39,13 +39,15 @@ def overlay(arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme) -> 
                 "type": "line",
                 "x0": 0,
                 "y0": 0,
-                "x1": end[0],
-                "y1": end[1],
+                "x1": 0.8 * end[0],
+                "y1": 0.8 * end[1],
                 "line": guide,
                 "opacity": 0.7,
             }
         )
-        annotations += [_arrow(arrow, colour), _label(arrow, end, box, theme)]
+        drawn = _arrow(arrow, colour)
+        rim = {"name": "rim", "arrowcolor": theme.paper, "arrowwidth": 5.5, "arrowsize": 0.65}
+        annotations += [drawn | rim, drawn, _label(arrow, end, box, theme)]
     return {"annotations": annotations, "shapes": shapes}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from components.figures.scene import Scene
-from components.figures.style import axis, figure, literal, number
+from components.figures.style import Props, axis, figure, literal, number
 from pca_core.arrays import Indices
 
 MOST_LABELLED = 8
@@ -29,7 +29,7 @@ def covariance_figure(scene: Scene, columns: Indices) -> go.Figure:
         hovertemplate="%{y} and %{x}: %{text}<extra></extra>",
     )
     # Ticks by position, since two shortened names may be the same.
-    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "fixedrange": True}
+    ticks: Props = {"tickvals": list(range(len(names))), "ticktext": names, "fixedrange": True}
     plain = axis("", theme, showgrid=False, zeroline=False, **ticks)
     plain["tickfont"]["size"] = 11 if len(names) <= 15 else 9
     return figure(

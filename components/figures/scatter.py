@@ -11,10 +11,10 @@ import plotly.graph_objects as go
 
 from components.figures.colouring import SCALE
 from components.figures.scene import Scene
-from components.figures.style import Props, axis, figure, literal
+from components.figures.style import MARGIN, Props, axis, figure, literal
 from pca_core.arrays import Floats
 
-MOST_SVG_POINTS = 2000  # up to here, SVG is drawn before WebGL has started
+MOST_SVG_POINTS = 1000  # WebGL is slow to start, but SVG is slow to restyle
 
 
 def scatter(
@@ -37,6 +37,7 @@ def scatter(
         yaxis=y | ({"scaleanchor": "x", "scaleratio": 1} if same_scale else {}),
         dragmode=False if scene.screen.touch else "lasso",  # a finger must scroll the page
         hovermode="closest",
+        margin=MARGIN | {"r": 28},  # room for the tools
         uirevision=str([titles, box.tolist(), same_scale]),  # a zoom outlives a change of colour
         **layout,
     )
@@ -105,7 +106,7 @@ def _traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
                 selectedpoints=np.flatnonzero(scene.selected[analysis.rows[rows]]).tolist()
                 if has_selection
                 else None,
-                selected={"marker": {"opacity": 1}},
+                selected={"marker": {"opacity": opacity + 0.2}},
                 unselected={"marker": {"opacity": 0.13}},
             )
         )

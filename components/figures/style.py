@@ -12,13 +12,15 @@ from pca_core import wording
 Props = dict[str, Any]
 
 FONT = "Inter, system-ui, sans-serif"
-CONFIG: Props = {
+MARGIN = {"l": 50, "r": 8, "t": 6, "b": 42}
+CONFIG: Any = {
     "showSendToCloud": False,  # that button uploads the plotted data to a third party
     "displaylogo": False,
     "showTips": False,
     "modeBarButtons": [["lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d", "toImage"]],
     "toImageButtonOptions": {"filename": "eigenlens", "scale": 3},
 }
+STILL_CONFIG: Any = CONFIG | {"displayModeBar": False}
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,12 @@ class Screen:
 
     dark: bool = False
     touch: bool = False
+    dense: bool = False  # more than one device pixel to a CSS pixel
+
+    @property
+    def config(self) -> Any:
+        for_fingers = {"modeBarButtons": [["lasso2d", "toImage"]]} if self.touch else {}
+        return CONFIG | for_fingers | {"plotGlPixelRatio": 2 if self.dense else 1}
 
     @property
     def theme(self) -> Theme:
@@ -77,10 +85,15 @@ def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Fi
         "font": {"family": FONT, "size": 13, "color": theme.text},
         "paper_bgcolor": theme.paper,
         "plot_bgcolor": theme.paper,
-        "margin": {"l": 54, "r": 10, "t": 6, "b": 42},
+        "margin": MARGIN,
         "showlegend": False,
         "hoverlabel": {"bgcolor": theme.paper, "font": {"color": theme.text}, "align": "left"},
-        "modebar": {"bgcolor": theme.paper, "color": theme.axis, "activecolor": theme.text},
+        "modebar": {
+            "orientation": "v",
+            "bgcolor": theme.paper,
+            "color": theme.axis,
+            "activecolor": theme.text,
+        },
     }
     return go.Figure(traces, base | layout)
 

@@ -91,11 +91,11 @@ def rotated_caption(scene: Scene) -> Caption:
         turn = f"Turned {abs(angle):.1f}° {'clockwise' if angle >= 0 else 'anticlockwise'}"
         turn += " and mirrored" if np.linalg.det(rotation) < 0 else ""
     return [
-        f"{turn}, the cloud has {percent(shares[across])} of its ",
+        f"{turn}, the cloud has {_share(shares[across])} of its ",
         term("variance"),
         " along ",
         component_name(across),
-        f" and {percent(shares[up])} along ",
+        f" and {_share(shares[up])} along ",
         component_name(up),
         ", and the two are ",
         term("uncorrelated"),
@@ -109,6 +109,10 @@ def scree_caption(scene: Scene) -> Caption:
     return [
         f"Keeping {which}",
         term(wording.count(result.rank, "component").split()[1], "component"),
-        f" keeps {percent(result.shares[:kept].sum())} of the variance; "
+        f" keeps {_share(result.shares[:kept].sum())} of the variance; "
         f"{'tap' if scene.screen.touch else 'click'} a bar to keep more or fewer.",
     ]
+
+
+def _share(share: float) -> str:
+    return percent(share).replace(" ", "\N{NO-BREAK SPACE}")

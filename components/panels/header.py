@@ -8,7 +8,7 @@ from dash import html
 
 from components.editing import calls, edit
 from components.page import Page
-from components.widgets import icon, select
+from components.widgets import aria, icon, select
 from pca_core import DataError
 from pca_core.examples import EXAMPLES
 from pca_server.library import Library
@@ -36,9 +36,8 @@ def open_tab(page: Page, value: Tab) -> State:
 
 def layout() -> html.Header:
     def tool(name: str, title: str, *label: Any, style: str = "") -> html.Button:
-        described: dict[str, Any] = {"aria-label": title}
         return html.Button(
-            list(label), id=name, title=title, className=f"btn btn-sm {style}", **described
+            list(label), id=name, title=title, className=f"btn btn-sm {style}", **aria(label=title)
         )
 
     return html.Header(
@@ -75,8 +74,6 @@ def remember_upload(uploads: list[str], source: Source) -> list[str]:
 
 def tabs(current: Tab) -> list[html.Button]:
     return [
-        html.Button(
-            title, **calls(open_tab, value=tab) | {"aria-current": str(tab == current).lower()}
-        )
+        html.Button(title, **calls(open_tab, value=tab), **aria(current=tab == current))
         for tab, title in TABS.items()
     ]

@@ -7,7 +7,7 @@ from dash import dcc, html
 
 from components.figures.covariance import covariance_figure
 from components.figures.scene import Scene
-from components.figures.style import CONFIG, location, number, percent
+from components.figures.style import STILL_CONFIG, location, number, percent
 from components.glossary import term
 from components.widgets import component_name, table
 from pca_core import wording
@@ -32,7 +32,8 @@ def raw_math(scene: Scene) -> list[Any]:
     return [
         _formula("x̄ = (x₁ + x₂ + … + xₙ) / n"),
         html.P(
-            f"X has n = {len(result.rows):,} rows and p = {len(result.columns):,} columns. {_cut_note(scene)}"
+            f"X has n = {len(result.rows):,} rows and p = {len(result.columns):,} columns."
+            + _cut_note(scene)
         ),
         table(
             ["Column", term("Mean x̄", "mean"), term("Standard deviation s", "sd")], rows, "numbers"
@@ -45,7 +46,7 @@ def centered_math(scene: Scene) -> list[Any]:
     formula, code = CENTERING[scene.result.scale]
     columns, components = _listed_columns(scene), _listed_components(scene)
     eigenvalues = scene.result.components.eigenvalues
-    rows = [
+    rows: list[list[Any]] = [
         [
             wording.shorten(scene.result.columns[n]),
             *map(_weight, scene.projection.weights[n, components]),
@@ -55,10 +56,8 @@ def centered_math(scene: Scene) -> list[Any]:
     rows.append([term("Eigenvalue λ", "eigenvalue"), *map(number, eigenvalues[components])])
     return [
         _formula(formula, "C = ZᵀZ / (n − 1)", "C v = λ v"),
-        html.P(["The ", term("covariance"), f" matrix C. {_cut_note(scene)}"]),
-        dcc.Graph(
-            figure=covariance_figure(scene, columns), config={**CONFIG, "displayModeBar": False}
-        ),
+        html.P(["The ", term("covariance"), f" matrix C.{_cut_note(scene)}"]),
+        dcc.Graph(figure=covariance_figure(scene, columns), config=STILL_CONFIG),
         html.P(
             ["Its ", term("eigenvectors", "eigenvector"), " v, of length 1. Each arrow is v·√λ."]
         ),
@@ -90,7 +89,8 @@ def rotated_math(scene: Scene) -> list[Any]:
     return [
         _formula("T = Z V"),
         html.P(
-            f"The rotation matrix V has the eigenvectors as its columns. Here it turns row {first:,}. {_cut_note(scene)}"
+            "The rotation matrix V has the eigenvectors as its columns. "
+            f"Here it turns row {first:,}.{_cut_note(scene)}"
         ),
         table(
             ["Column", f"z of row {first:,}", *(["v of ", component_name(n)] for n in shown)],
@@ -132,7 +132,7 @@ def _listed_components(scene: Scene) -> list[int]:
 def _cut_note(scene: Scene) -> str:
     count = len(scene.result.columns)
     return (
-        f"Only {MOST_COLUMNS} of the {count:,} columns are listed." if count > MOST_COLUMNS else ""
+        f" Only {MOST_COLUMNS} of the {count:,} columns are listed." if count > MOST_COLUMNS else ""
     )
 
 

@@ -9,7 +9,7 @@ from components.glossary import term
 from components.page import Page
 from components.panels.header import open_tab
 from components.refitting import with_recipe
-from components.widgets import checklist, icon, segmented, select, switch, text_input
+from components.widgets import aria, checklist, icon, segmented, select, switch, text_input
 from pca_core import DataError, Keep, wording
 from pca_core.centering import Scale
 from pca_core.guessing import MOST_GROUPS
@@ -101,7 +101,7 @@ def controls(page: Page) -> list[Any]:
 
 def _columns(page: Page) -> list[Any]:
     active = having(page.columns, "active")
-    numbers = {n: name for n, name in enumerate(page.table.names) if n not in page.table.texts}
+    numbers = {n: name for n, name in enumerate(page.table.names) if page.table.has_numbers(n)}
     count = html.Span(f"{len(active):,} of {len(numbers):,}", className="aside")
     parts: list[Any] = [html.H2([term("Active columns", "active"), count])]
     if len(numbers) <= MOST_LISTED:
@@ -156,15 +156,12 @@ def _components(page: Page) -> list[Any]:
     choices = {n: f"PC{n + 1}" for n in range(page.analysis.result.rank)}
     parts: list[Any] = [html.H2([term("Components", "component"), " in view 3"])]
     for axis, label, n in zip(["across", "up"], "xy", page.projection.shown, strict=False):
-        pressed = {
-            "aria-pressed": str(n in page.view.axes.flipped).lower(),
-            "aria-label": f"Flip PC{n + 1}",
-        }
         flipper = html.Button(
             [icon("arrow-left-right" if axis == "across" else "arrow-down-up"), "Flip"],
             className="btn btn-sm toggle",
             title="Reverse this component's sign. It changes no result.",
-            **calls(flip, component=n) | pressed,
+            **calls(flip, component=n),
+            **aria(pressed=n in page.view.axes.flipped, label=f"Flip PC{n + 1}"),
         )
         chooser = select(label, plot_component, choices, n, axis=axis)
         parts.append(html.Div([chooser, flipper], className="with-button"))

@@ -51,7 +51,7 @@ def status_line(page: Page) -> list[Any]:
         return []
     analysis, recipe = page.analysis, page.recipe
     used, read = len(analysis.rows), len(page.table)
-    aside = [column.name for column in page.columns if column.role not in {"active", "group"}]
+    aside = [wording.shorten(c.name, 20) for c in page.columns if c.role not in {"active", "group"}]
     odd = sum(
         cells.total for n, cells in page.table.odd_cells.items() if page.columns[n].role == "active"
     )
@@ -63,8 +63,7 @@ def status_line(page: Page) -> list[Any]:
         recipe.snv and "SNV",
         SCALE_WORDS[recipe.scale],
         len(page.drawn) < used and f"all fitted, {len(page.drawn):,} drawn",
-        aside
-        and f"{wording.listing([wording.shorten(name, 20) for name in aside[:2]] + aside[2:], 2)} set aside",
+        aside and f"{wording.listing(aside, at_most=2)} set aside",
     ]
     warnings = [
         len(analysis.incomplete)

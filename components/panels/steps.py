@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_args
 
 import numpy as np
 import plotly.graph_objects as go
@@ -19,12 +19,12 @@ from components.figures.raw import raw_figure
 from components.figures.rotated import rotated_figure
 from components.figures.scene import Scene
 from components.figures.scree import scree_figure
-from components.figures.style import CONFIG, Screen, number
+from components.figures.style import CONFIG, STILL_CONFIG, Screen, number
 from components.glossary import term
 from components.page import Page
 from components.panels import captions, mathematics
 from components.panels.legend import about_and_legend
-from components.widgets import component_name, icon, table
+from components.widgets import aria, component_name, icon, table
 from pca_core import DataError
 from pca_server.library import Library
 from pca_server.state import Corners, Lasso, Scatter, State, Step
@@ -80,7 +80,7 @@ def select_rows(page: Page, scatter: Scatter, corners: Corners) -> State:
 def layout() -> html.Div:
     views = []
     for step in STEPS:
-        config = {**CONFIG, "displayModeBar": False} if step == "scree" else CONFIG
+        config = STILL_CONFIG if step == "scree" else CONFIG
         graph = dcc.Graph(id=f"view-{step}", config=config, responsive=True, className="plot")
         beside = [html.Div(id="variance-table")] if step == "scree" else []
         parts = [
@@ -100,6 +100,7 @@ def register(app: Dash, library: Library) -> None:
     slots += [f"{part}-{step}" for step in STEPS for part in ("heading", "caption", "math")]
     outputs = {slot: Output(slot, "children") for slot in slots}
     outputs |= {f"view-{step}": Output(f"view-{step}", "figure") for step in STEPS}
+    outputs |= {f"config-{step}": Output(f"view-{step}", "config") for step in get_args(Scatter)}
 
     @app.callback(
         output=outputs | {"drawn": Output("steps-drawn", "data")},
@@ -111,7 +112,7 @@ def register(app: Dash, library: Library) -> None:
             page = Page(library.links.read(search), library)
             if page.state.tab != "steps":
                 raise PreventUpdate
-            parts = _parts(page, page.scene(Screen(bool(screen["dark"]), bool(screen["touch"]))))
+            parts = _parts(page, page.scene(Screen(**screen)))
         except DataError:
             raise PreventUpdate from None  # the shell shows the message
         # Redrawing is the slow part, so the browser gets only what differs from what it has.
@@ -127,6 +128,7 @@ def _parts(page: Page, scene: Scene) -> dict[str, Any]:
         "legend": about_and_legend(page),
         "variance-table": _variance_table(scene),
     }
+    parts |= {f"config-{step}": scene.screen.config for step in get_args(Scatter)}
     for order, (step, panel) in enumerate(STEPS.items(), start=1):
         title = (
             TITLES_BY_SCALE.get(scene.result.scale, panel.title)
@@ -152,7 +154,8 @@ def _heading(order: int, title: str, step: Step, is_open: bool) -> list[Any]:
             icon("chevron-up" if is_open else "chevron-down"),
         ],
         className="btn btn-sm btn-link",
-        **calls(toggle_math, step=step) | {"aria-expanded": str(is_open).lower()},
+        **calls(toggle_math, step=step),
+        **aria(expanded=is_open),
     )
     return [html.H2([html.Span(order, className="step-number"), title]), toggle]
 

@@ -12,6 +12,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from pca_core.arrays import quietly
 from pca_core.reading import source
 from pca_core.reading.delimited import read_delimited
 from pca_core.reading.layout import Record, take_head
@@ -23,6 +24,7 @@ from pca_core.table import Dialect, Table
 DEFAULT_MAX_BYTES = 2000 * 10**6
 
 
+@quietly
 def read_table(
     path: str | PathLike[str], dialect: Dialect = Dialect(), max_bytes: int = DEFAULT_MAX_BYTES
 ) -> Table:

@@ -60,6 +60,7 @@ def build_table(
         names=distinct_names(names[:width]),
         values=np.asfortranarray(values),
         texts={column: text_of(columns[column]) for column in reader.text_columns},
+        coded=frozenset(reader.coded),
         unnamed=frozenset(column for column in range(width) if not names[column].strip()),
         odd_cells={
             column: _describe_odd(columns[column], odd, rows) for column, odd in reader.odd.items()
@@ -78,6 +79,7 @@ class _ColumnReader:
         self.empty: Mask = np.zeros(width, bool)
         self.votes: Indices = np.zeros(width, np.intp)
         self.text_columns: list[int] = []
+        self.coded: set[int] = set()
         self.odd: dict[int, Indices] = {}
         self.ambiguous: dict[int, tuple[int, Floats]] = {}  # first such row; values with a comma
 
@@ -124,14 +126,12 @@ class _ColumnReader:
         self.filled |= finite
 
     def _read_text(self, position: int, cells: Cells) -> None:
+        cells = cells.in_usual_unit()
         self.empty[position] = cells.blank.all()
         votes = int(cells.votes_for_point())
         comma = self.forced_mark == "," or (self.forced_mark is None and votes < 0)
         values = cells.with_comma if comma else cells.with_point
         number = ~np.isnan(values)
-        if cells.percent.any():  # 0.5 among 40% and 60% may be either, so it is neither
-            usual = 2 * cells.percent[number].sum() >= (number & (values != 0)).sum()
-            number &= (cells.percent == usual) | (values == 0)
         odd = np.flatnonzero(~number & ~cells.missing)
 
         if self._is_text(position, cells, int(number.sum()), odd):
@@ -139,7 +139,10 @@ class _ColumnReader:
             self.values[:, position] = np.nan
             self.filled |= ~cells.blank
             return
-        self.values[:, position] = np.where(number, values, np.nan)
+        if self._is_code(position, cells, values):
+            self.text_columns.append(position)
+            self.coded.add(position)
+        self.values[:, position] = values
         self.votes[position] = votes
         self.filled |= number | ~cells.missing
         if len(odd):
@@ -147,12 +150,20 @@ class _ColumnReader:
         if not votes and not self.forced_mark and (unclear := cells.ambiguous).any():
             self.ambiguous[position] = (
                 int(unclear.argmax()),
-                np.where(number, cells.with_comma, np.nan),
+                cells.with_comma,
             )
 
+    def _is_code(self, position: int, cells: Cells, values: Floats) -> bool:
+        """Such as 007 and 120, or the doses 5mg and 10mg: better kept as typed."""
+        if cells.unit.any():
+            is_percent = matches(self.columns[position], "%").any()
+            return not is_percent and len(np.unique(values)) <= min(FEW_SPELLINGS, len(values) / 3)
+        if not cells.code.any() or (values % 1 > 0).any():
+            return False
+        lengths = pc.utf8_length(pc.utf8_trim_whitespace(self.columns[position]))
+        return len(lengths.filter(cells.number).unique()) == 1 or 2 * cells.code.sum() > len(values)
+
     def _is_text(self, position: int, cells: Cells, numbers: int, odd: Indices) -> bool:
-        if cells.code.any() and not (cells.with_point % 1 > 0).any():
-            return True
         words = odd[~cells.censored[odd]]
         if len(words) <= numbers / 10:
             return numbers == 0 and len(odd) > 0

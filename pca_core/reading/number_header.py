@@ -37,7 +37,7 @@ def is_header_of_numbers(cells: Cells, numeric: Mask) -> bool:
 
 
 def _is_year(values: Floats) -> Mask:
-    return (values % 1 == 0) & (values >= 1700) & (values <= 2200)
+    return np.isin(values, np.arange(1700, 2200))
 
 
 def _are_years(values: Floats) -> bool:

@@ -1,5 +1,6 @@
 """Which cells are numbers, as people write them. Whole arrays of cells at a time."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,36 +12,26 @@ from pca_core.table import DecimalMark
 
 MISSING_WORDS = [
     *("", "NA", "N/A", "n/a", "N.A.", "NaN", "nan", "<NA>", "NULL", "null", "None", "nil", "\\N"),
-    *(
-        "ND",
-        "N.D.",
-        "n/d",
-        "missing",
-        "?",
-        ".",
-        "..",
-        "...",
-        "-",
-        "--",
-        "—",
-        "*",
-        ":",
-        "#N/A",
-        "#NV",
-    ),
+    *("ND", "N.D.", "n/d", "missing", "#N/A", "#NV"),
+    *("?", ".", "..", "...", "-", "--", "—", "*", ":"),
 ]
 _MISSING = r"^(#[\pL/0]+[!?]|err:\d+|[-+]?(inf|infinity|∞))$"  # spreadsheet errors, infinities
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč)"
+_UNIT = (
+    r"(?:%|‰|°[CF]?|[nµμumcdk]?[mgsL]|ml|dl|min|h|t|in|ft|lbs?|oz|mph|hp|pp[mb]|k?(?:cal|Wh?|Hz|Pa)"
+    r"|m?mol|mmHg|bpm|years?|days?|[kMG]B)[²³]?(?:/\pL{1,3}[²³]?)?"
+)
 _LOOKALIKES = str.maketrans(
     "−–－＋．，％’\xa0\u202f\u2009\u3000０１２３４５６７８９",
     "---+.,%'    0123456789",
     "\u200b\ufeff",
 )
-# Leading zeros and long runs of digits mark an identifier, which a float would spoil.
+# Leading zeros and long runs of digits suggest an identifier, which a float would spoil.
 _CODE = r"^(0\d+|\d{16,})$"
+_DECIMAL_COMMA = re.compile(r"(?<![^\s;|])(-?\d+),(\d+)(?![^\s;|eE])")
 _DRESSED = [
     (r"""^="(.*)"$|^'""", r"\1"),  # a spreadsheet's ways to keep a number as text
-    (rf"^([-+(]?) *{_CURRENCY} *| *(?:{_CURRENCY}|%)(\)?)$", r"\1\2"),
+    (rf"^([-+(]?) *{_CURRENCY} *| *(?:{_CURRENCY}|{_UNIT})(\)?)$", r"\1\2"),
     (r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$", r"-\1\2"),  # accountants' negatives
 ]
 
@@ -59,7 +50,7 @@ class Cells(NamedTuple):
     missing: Mask  # blank, or a word for "no value"
     with_point: Floats  # its value if the decimal mark is a point, or NaN
     with_comma: Floats
-    percent: Mask
+    unit: Indices  # the same number for the same unit, such as % or mm; 0 for none
     code: Mask
     censored: Mask  # such as <0.5 or <LOD
 
@@ -75,6 +66,16 @@ class Cells(NamedTuple):
     def ambiguous(self) -> Mask:
         """Such as 1,234."""
         return (self.with_point < self.with_comma) | (self.with_point > self.with_comma)
+
+    def in_usual_unit(self) -> "Cells":
+        """0.5 among 40% and 60%, or 2 kg among grams, is not a number of that column."""
+        if not self.unit.any():
+            return self
+        counted = self.number & (self.with_point != 0)
+        tallies = [(counted & (self.unit == unit)).sum(0) for unit in range(self.unit.max() + 1)]
+        stray = counted & (self.unit != np.argmax(tallies, axis=0))
+        point, comma = (np.where(stray, np.nan, own) for own in (self.with_point, self.with_comma))
+        return self._replace(with_point=point, with_comma=comma)
 
     def votes_for_point(self) -> Indices:
         """For each column: cells that need a decimal point, less those that need a comma."""
@@ -93,7 +94,8 @@ def mark_for(votes: Indices) -> DecimalMark | None:
 def read_grid(rows: list[list[str]], width: int) -> Cells:
     """Rows of any length, cut or padded to one width."""
     flat = [cell for row in rows for cell in (row + [""] * (width - len(row)))[:width]]
-    return read_cells(pa.array(flat, pa.string())).at(np.arange(len(flat)).reshape(-1, width))
+    cells = read_cells(pa.array(flat, pa.string()))
+    return cells.at(np.arange(len(flat)).reshape(-1, width)).in_usual_unit()
 
 
 def read_cells(cells: pa.Array) -> Cells:
@@ -112,10 +114,20 @@ def read_cells(cells: pa.Array) -> Cells:
         missing=_mask(known) | matches(lower, _MISSING) | infinite,
         with_point=np.where(infinite, np.nan, with_point),
         with_comma=np.where(infinite, np.nan, with_comma),
-        percent=_mask(pc.ends_with(typed, "%")),
+        unit=_units(typed),
         code=matches(typed, _CODE),
         censored=matches(typed, r"^[<>≤≥] *=? *[\w.,]+$"),
     ).at(encoded.indices.to_numpy())
+
+
+def with_plain_numbers(lines: list[str]) -> list[str]:
+    """Lines with 1.234,5 € reduced to digits, so as not to mislead the separator's detector."""
+    text = pc.replace_substring_regex(pa.array(lines, pa.string()), r" ?\p{Sc}", "")
+    text = pc.replace_substring_regex(text, rf'(\d) ?{_UNIT}([,;\t|"]|$)|(\d)%', r"\1\2\3")
+    plain = [re.sub(r"(?<=\d)\.(?=\d)", "", line) for line in text.to_pylist()]
+    # One 1,5 on a line may be two fields; several, with gaps between them, are not.
+    counted = ((line, *_DECIMAL_COMMA.subn(r"\1\2", line)) for line in plain)
+    return [without if found > 1 else line for line, without, found in counted]
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
@@ -130,6 +142,13 @@ def _replace_lookalikes(cells: pa.Array) -> pa.Array:
     foreign = pc.invert(pc.string_is_ascii(cells))
     plain = [cell.translate(_LOOKALIKES) for cell in cells.filter(foreign).to_pylist()]
     return pc.replace_with_mask(cells, foreign, pa.array(plain, cells.type)) if plain else cells
+
+
+def _units(cells: pa.Array) -> Indices:
+    has_unit, units = matches(cells, rf"\d *{_UNIT}\)?$"), np.zeros(len(cells), np.intp)
+    spellings = pc.replace_substring_regex(cells.filter(has_unit), r"^.*\d *|\)$", "")
+    units[has_unit] = pc.dictionary_encode(spellings).indices.to_numpy() + 1
+    return units
 
 
 def _values(cells: pa.Array, mark: str, thousands: str) -> Floats:

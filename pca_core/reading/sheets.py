@@ -45,7 +45,7 @@ def open_sheet(content: pa.Buffer, dialect: Dialect, max_bytes: int) -> Sheet:
         names = workbook.sheet_names
         if dialect.sheet is not None and dialect.sheet not in names:
             raise ReadError(
-                f"No sheet is called {wording.quoted(dialect.sheet)}: there are {wording.named(names)}."
+                f"There is no sheet {wording.quoted(dialect.sheet)}, only {wording.named(names)}."
             )
         sheets = []
         for name in names if dialect.sheet is None else [dialect.sheet]:
@@ -70,9 +70,8 @@ def read_sheet(sheet: Sheet) -> Table:
     layout = find_layout(take_head(sheet.records()), sheet.dialect)
     columns, notes = gather_columns(sheet.records(layout.data[0].line), layout, sheet.dialect)
     if others := [name for name in sheet.all_names if name != sheet.dialect.sheet]:
-        notes.append(
-            f"Read the sheet {wording.quoted(sheet.dialect.sheet or '')}, not {wording.named(others)}."
-        )
+        chosen = wording.quoted(sheet.dialect.sheet or "")
+        notes.append(f"Read the sheet {chosen}, not {wording.named(others)}.")
     return assemble(columns, replace(layout, notes=layout.notes + notes), sheet.dialect)
 
 

@@ -14,6 +14,7 @@ from clevercsv import Detector
 
 from pca_core.errors import FormatError, ReadError
 from pca_core.reading.layout import Record
+from pca_core.reading.numbers import with_plain_numbers
 from pca_core.reading.source import SAVE_AS
 from pca_core.table import Dialect, Separator
 
@@ -122,11 +123,12 @@ def _detect_separator(lines: list[str]) -> Separator:
     if declared := SEPARATOR_LINE.fullmatch(lines[0]):
         return cast(Separator, declared[1])
     # Titles come first, so the later lines say more; and the detector is slow on long lines.
-    sample = "\n".join([_cut(line.rstrip("\r\n")) for line in lines if line.strip()][-40:])
+    starts = [_cut(line.rstrip("\r\n")) for line in lines if line.strip()][-40:]
+    sample = "\n".join(with_plain_numbers(starts))
     found = Detector().detect(sample, delimiters=list(get_args(Separator)))
     return cast(Separator, found.delimiter if found and found.delimiter else ",")
 
 
 def _cut(line: str) -> str:
-    start = line[:SAMPLE_WIDTH]
+    start = line[:SAMPLE_WIDTH].replace("\0", "")  # the detector refuses NUL
     return start + '"' if len(line) > SAMPLE_WIDTH and start.count('"') % 2 else start

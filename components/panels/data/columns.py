@@ -31,7 +31,7 @@ def set_role(page: Page, column: Position, value: Role) -> State:
 
 @edit
 def set_role_of_found(page: Page, value: Role) -> State:
-    found = set(found_columns(page)) - (set(page.table.texts) if value in NEED_NUMBERS else set())
+    found = {column for column in found_columns(page) if _can_be(page, column, value)}
     return with_recipe(page, roles=with_role(page.columns, found, value))
 
 
@@ -82,10 +82,14 @@ def columns_card(page: Page) -> list[Any]:
     return [toolbar, table(head, [_describe(page, column) for column in listed], "columns")]
 
 
+def _can_be(page: Page, column: int, role: Role) -> bool:
+    return page.table.has_numbers(column) or role not in NEED_NUMBERS
+
+
 def _describe(page: Page, column: int) -> list[Any]:
     name, role, reason = page.columns[column]
     is_text = column in page.table.texts
-    roles = {own: label for own, label in ROLES.items() if not (is_text and own in NEED_NUMBERS)}
+    roles = {own: label for own, label in ROLES.items() if _can_be(page, column, own)}
     counts, extent, missing = (_text_summary if is_text else _number_summary)(page, column)
     gaps = f"{missing:,}" if missing else ""
     if odd := page.table.odd_cells.get(column):
@@ -106,7 +110,7 @@ def _describe(page: Page, column: int) -> list[Any]:
 
 def _text_summary(page: Page, column: int) -> tuple[Indices, str, int]:
     text = page.table.texts[column]
-    counts = text[text != ""].value_counts().to_numpy()
+    counts = text[text != ""].value_counts().to_numpy().astype(np.intp)
     return counts[:BINS], f"{len(counts):,} distinct", len(text) - int(counts.sum())
 
 

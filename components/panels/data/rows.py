@@ -8,7 +8,7 @@ from dash import html
 from components.editing import calls, edit
 from components.page import Page
 from components.panels.data.columns import listed_columns
-from components.widgets import icon, last_page, pager, segmented, table
+from components.widgets import aria, icon, last_page, pager, segmented, table
 from pca_core import wording
 from pca_core.analysis import why_dropped
 from pca_core.roles import having
@@ -73,7 +73,8 @@ def _row(page: Page, row: int, is_dropped: bool, texts: list[str]) -> html.Tr:
     tick = html.Button(
         [icon("check-square-fill" if is_selected else "square"), f"{row + 1:,}"],
         title="Select this row",
-        **calls(toggle_row, row=row) | {"aria-pressed": str(is_selected).lower()},
+        **calls(toggle_row, row=row),
+        **aria(pressed=is_selected),
     )
     fate = ""
     if is_dropped:

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from pca_core.examples import EXAMPLES
+
+NUMBERED_IRIS = pd.read_csv(EXAMPLES["iris"].path).set_axis(range(1, 151)).to_csv(index_label="Id")
+TRANSFER = """([type, text]) => {
+    const transfer = new DataTransfer();
+    if (type === "drop") transfer.items.add(new File([text], "dropped.csv"));
+    else transfer.setData("text/plain", text);
+    const options = { bubbles: true, dataTransfer: transfer, clipboardData: transfer };
+    const event = new (type === "drop" ? DragEvent : ClipboardEvent)(type, options);
+    document.querySelector("#view-scree").dispatchEvent(event);
+}"""
+
+
+def test_dropping_a_file_draws_it(visit):
+    visitor = visit().wait_for_rows(50)
+    visitor.page.evaluate(TRANSFER, ["drop", NUMBERED_IRIS])
+    assert (
+        visitor.wait_for_rows(150).read("rotated", "plot.layout.xaxis.title.text")
+        == "PC1 (72.77 %)"
+    )
+    expect(visitor.status).to_contain_text("Id set aside")
+
+
+def test_pasting_from_a_spreadsheet(visit):
+    visitor = visit().wait_for_rows(50)
+    visitor.page.evaluate(TRANSFER, ["paste", NUMBERED_IRIS.replace(",", "\t").replace(".", ",")])
+    expect(visitor.wait_for_rows(150).page.locator("#variance-table")).to_contain_text("72.77")
+
+
+def test_the_same_file_twice_and_only_for_its_owner(visit, write):
+    visitor, path = visit().wait_for_rows(50), write(NUMBERED_IRIS, "private.csv")
+    for uploads in (1, 2):
+        with visitor.page.expect_file_chooser() as chooser:
+            visitor.click("Upload a table")
+        chooser.value.set_files(path)
+        expect(visitor.page.get_by_role("option", name="private.csv")).to_have_count(uploads)
+    expect(visit().wait_for_rows(50).page.get_by_role("option", name="private.csv")).to_have_count(
+        0
+    )
+
+
+def test_a_bad_file_gets_a_message_and_the_analysis_stays(visit, write):
+    visitor = visit("?example=wine").wait_for_rows(178)
+    for content, cause in [(b"%PDF-1.7", "a PDF"), (b"1,2\n" * 1_300_000, "limit of 5 MB")]:
+        visitor.upload(write(content))
+        expect(visitor.page.locator("#message")).to_contain_text(cause)
+    expect(visitor.page.locator("#progress")).to_be_hidden()
+    assert visitor.wait_for_rows(178).page.url.endswith("?example=wine")
+
+
+def test_an_upload_shows_its_progress(visit, write):
+    visitor = visit().wait_for_rows(50)
+    slow = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 200_000}
+    visitor.page.context.new_cdp_session(visitor.page).send(
+        "Network.emulateNetworkConditions", slow
+    )
+    visitor.upload(write("1.5,2.5\n" * 200_000))
+    visitor.page.wait_for_function(
+        "document.querySelector('#progress [role=progressbar]')?.ariaValueNow > 0"
+    )
+    expect(visitor.page.locator("#progress")).to_contain_text("Uploading table.csv")
+
+
+def test_a_large_table_is_thinned_but_selected_in_full(visit, write):
+    x, y = np.random.default_rng(0).uniform(0, 1, (2, 40_000))
+    x[:10_000] += 2
+    visitor = visit().wait_for_rows(50)
+    visitor.upload(write(pd.DataFrame({"x": x, "y": y}).to_csv(index=False)))
+    expect(visitor.wait_for_rows(40_000).status).to_contain_text("drawn")
+    visitor.lasso("raw", [(1.5, -0.06), (1.5, 1.06), (3.2, 1.06), (3.2, -0.06)])
+    expect(visitor.status).to_contain_text("10,000 rows selected")
+
+
+def test_users_text_stays_text(visit, write):
+    name, link = "<b>%{x}</b> & co", "<a href='/x'>y</a>"
+    rows = [f"{link}{n},{n}.5,{n * n % 7}.5,<i>{n % 2}</i>" for n in range(8)]
+    visitor = visit().wait_for_rows(50)
+    visitor.upload(write("\n".join([f"who,{name},b,g", *rows]), "<img src=x>.csv"))
+    page = visitor.wait_for_rows(8).page
+    expect(page.locator("#view-raw .xtitle")).to_have_text(name)
+    page.mouse.move(*visitor.pixel("raw", 2.5, 4.5), steps=4)
+    expect(page.locator("#view-raw .hovertext")).to_contain_text(f"{link}2 · <i>0</i>{name}: 2.5")
+    expect(page.locator(".about")).to_have_text("<img src=x>.csv")

@@ -1,0 +1,142 @@
+"""One table, saved in the many ways that people do."""
+
+import gzip
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import xlwt
+from numpy.testing import assert_array_equal
+
+from pca_core import Dialect
+
+CLEAN = """site,depth,mass,heat
+Aé,1.5,1200.25,-3
+Bo,0.435,980,4.5
+Cy,2.25,15300.5,12
+Du,7.125,2400,-0.5
+Ek,3,8750.75,6.25
+"""
+FRAME = pd.read_csv(io.StringIO(CLEAN))
+HEADER, *ROWS = CLEAN.splitlines()
+BODY = "\n".join(ROWS) + "\n"
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def each_line(pattern, text=CLEAN):
+    return "".join(pattern.format(line) + "\n" for line in text.splitlines())
+
+
+def dressed(pattern, swap="", separator=","):
+    table = str.maketrans(",.", swap or ",.")
+    cells = FRAME.iloc[:, 1:].map(lambda value: pattern.format(value).translate(table))
+    return pd.concat([FRAME["site"], cells], axis=1).to_csv(index=False, sep=separator)
+
+
+def saved(method, **options):
+    file = io.BytesIO()
+    getattr(FRAME, method)(file, index=False, **options)
+    return file.getvalue()
+
+
+def old_excel():
+    workbook, file = xlwt.Workbook(), io.BytesIO()
+    sheet = workbook.add_sheet("Data")
+    for (row, column), cell in np.ndenumerate(np.vstack([FRAME.columns, FRAME])):
+        sheet.write(row, column, cell)
+    workbook.save(file)
+    return file.getvalue()
+
+
+FORMS = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "pipes": CLEAN.replace(",", "|"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "spaces": CLEAN.replace(",", " "),
+    "aligned": FRAME.to_string(index=False),
+    "doubled tabs": CLEAN.replace(",", "\t").replace("Bo\t", "Bo\t\t"),
+    "space after separator": CLEAN.replace(",", ", "),
+    "decimal comma": EUROPEAN,
+    "decimal comma and tabs": EUROPEAN.replace(";", "\t"),
+    "quoted decimal comma": dressed("{}", ".,"),
+    "thousands": dressed("{:,}"),
+    "European thousands": dressed("{:,}", ".,", ";"),
+    "French thousands": dressed("{:,}", "\u202f,", ";"),
+    "Swiss thousands": dressed("{:,}", "'.", ";"),
+    "percent": dressed("{}%"),
+    "dollars": dressed("${:,} "),
+    "euros": dressed("{} €", ".,", ";"),
+    "units in cells": dressed("{} mm"),
+    "exponents": dressed("{:.8E}"),
+    "typographic minus": CLEAN.replace("-", "−"),
+    "accountants' minus": CLEAN.replace("-3", "(3)").replace("-0.5", "(0.5)"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "sep line": "sep=;\n" + EUROPEAN,
+    "title": "Survey of five sites\n\n" + CLEAN,
+    "padded title": "Survey,,,\nYear,2020,,\n,,,\n" + CLEAN,
+    "comments": "# made by a logger, model 7\n# a, b, c, d\n" + CLEAN.replace("Cy", "# pause\nCy"),
+    "commented header": "# " + CLEAN.replace(",", " "),
+    "units row": f"{HEADER}\n,m,g,°C\n{BODY}",
+    "two-row header": f",Size,,Climate\n{CLEAN}",
+    "footer": CLEAN + "\nSource: our own survey\n",
+    "padded footer": CLEAN + ",,,\nSource: our own survey,,,\n",
+    "total": CLEAN + "Total,14.31,28631.5,19.25\n",
+    "unlabelled total": CLEAN + ",14.31,28631.5,19.25\n",
+    "statistics": CLEAN + "Mean,2.9,5726,3.9\nSD,2.6,6230,5.9\n",
+    "empty rows": CLEAN.replace("Cy", "\n,,,\n  \nCy"),
+    "trailing separators": each_line("{},,"),
+    "trailing separator in the header": f"{HEADER},\n{BODY}",
+    "trailing separator in the rows": f"{HEADER}\n{each_line('{},', BODY)}",
+    "all quoted": FRAME.to_csv(index=False, quoting=1),
+    "whole lines quoted": each_line('"{}"'),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "xlsx": saved("to_excel"),
+    "xlsx lower down": saved("to_excel", startrow=3),
+    "xls": old_excel(),
+    "ods": saved("to_excel", engine="odf"),
+    "Parquet": saved("to_parquet"),
+}
+
+
+@pytest.mark.parametrize("content", FORMS.values(), ids=FORMS)
+def test_every_form_gives_the_clean_table(read, content):
+    table = read(content)
+    assert table.names == tuple(FRAME)
+    assert table.texts[0].tolist() == FRAME["site"].tolist()
+    assert_array_equal(table.values[:, 1:], FRAME.iloc[:, 1:])
+
+
+@pytest.mark.parametrize(
+    "form", ["title", "comments", "units row", "footer", "total", "unlabelled total"]
+)
+def test_whatever_is_skipped_gets_a_note(read, form):
+    assert read(FORMS[form]).notes
+    assert not read(CLEAN).notes
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", "город,глубина,масса,температура"),
+        ("cp932", "地点,深さ,質量,おんど"),
+        ("gb18030", "地点名称,深度,质量,温度"),
+    ],
+)
+def test_other_code_pages(read, encoding, names):
+    assert ",".join(read(f"{names}\n{BODY.replace('é', 'a')}".encode(encoding)).names) == names
+
+
+def test_the_first_sheet_with_numbers_is_read_unless_another_is_chosen(read):
+    file = io.BytesIO()
+    with pd.ExcelWriter(file) as workbook:
+        pd.DataFrame({"About": ["See the next sheet"]}).to_excel(workbook, sheet_name="Read me")
+        FRAME.to_excel(workbook, sheet_name="2020", index=False)
+        FRAME[:3].to_excel(workbook, sheet_name="2021", index=False)
+    assert read(file.getvalue()).dialect.sheet == "2020"
+    assert len(read(file.getvalue(), Dialect(sheet="2021"))) == 3
