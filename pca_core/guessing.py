@@ -57,7 +57,7 @@ def guess_roles(table: Table) -> list[Guess]:
     present = len(table) - np.isnan(values).sum(0)
     varies = np.fmin.reduce(values) < np.fmax.reduce(values)
     sample = values[evenly_spaced(len(table), 500)]
-    whole = np.count_nonzero(sample % 1 > 0, axis=0) == 0
+    whole = np.count_nonzero(sample > np.floor(sample), axis=0) == 0
     among_continuous = bool((varies & ~whole).sum() > varies.sum() / 2)
 
     guesses, doubtful = [], []

@@ -25,7 +25,7 @@ _LOOKALIKES = str.maketrans(
     "−–－＋．，％’\xa0\u202f\u2009\u3000０１２３４５６７８９",
     "---+.,%'    0123456789",
     "\u200b\ufeff",
-)
+) | str.maketrans("Ј｣Ђ\x80", "££€€")  # the same bytes in other Windows code pages
 # Leading zeros and long runs of digits suggest an identifier, which a float would spoil.
 _CODE = r"^(0\d+|\d{16,})$"
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;|])(-?\d+),(\d+)(?![^\s;|eE])")

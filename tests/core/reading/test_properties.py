@@ -29,9 +29,9 @@ def saved_tables(draw):
         values[random.integers(1, rows - 1), random.integers(columns)] = np.nan
     separator = draw(st.sampled_from(",;\t| "))
     marks = str.maketrans(",.", draw(st.sampled_from([",.", ".,"])))
-    pattern = draw(
-        st.sampled_from(["{:.2f}", "{:,.2f}", "{:.2f}%", "${:,.2f}", "{:.2f} €", "{:.2f} kg"])
-    )
+    pattern = draw(st.sampled_from(["{:.2f}", "{:.2f}%", "£{:.2f}", "{:.2f} €", "{:.2f} kg"]))
+    if separator != " " and draw(st.booleans()):
+        pattern = pattern.replace(":", ":,")
     gap = draw(st.sampled_from(["NA", "?", "n/a", *[""] * (separator != " ")]))
 
     records = [
