@@ -3,10 +3,12 @@ import { watchDrawer } from "./lib/drawer.mjs";
 import { watchControls } from "./lib/edits.mjs";
 import { watchTerms } from "./lib/glossary.mjs";
 import { watchPlots } from "./lib/linking.mjs";
+import { watchMath } from "./lib/math.mjs";
 import { watchUploads } from "./lib/upload.mjs";
 
 watchControls();
 watchDrawer();
+watchMath();
 watchPlots();
 watchTerms();
 watchUploads();

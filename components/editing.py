@@ -15,7 +15,7 @@ from dash import State as Current
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, validate_call
 
 from components.page import Page
-from pca_core import DataError
+from pca_core import DataError, wording
 from pca_core.examples import FIRST_EXAMPLE
 from pca_server.library import Library
 from pca_server.state import Source, State, opening_state
@@ -43,6 +43,15 @@ def edit(function: E) -> E:
         page, **{k: v for k, v in given.items() if k in parameters}
     )
     return function
+
+
+def whole_number(typed: str, least: int) -> int:
+    digits = typed.strip().replace(",", "")
+    if not digits.isdecimal() or len(digits) > 9 or int(digits) < least:
+        raise DataError(
+            f"{wording.quoted(typed)} cannot be used. Type a whole number from {least}."
+        )
+    return int(digits)
 
 
 def calls(function: Edit, **arguments: object) -> dict[str, Any]:

@@ -20,7 +20,9 @@ def with_recipe(page: Page, **changes: Any) -> State:
 def refit(page: Page, recipe: Recipe) -> State:
     if recipe.transpose != page.recipe.transpose:  # no row or column means what it did
         return replace(page.state, recipe=replace(recipe, roles=None, keep=None), view=View())
-    after = Page(replace(page.state, recipe=recipe), page.library)
+    # The pair on show stays, even if another would now be chosen, so that before and after compare.
+    state = page.state if page.problem else page.with_axes(**vars(page.projection.pinned_axes))
+    after = Page(replace(state, recipe=recipe), page.library)
     if page.problem or after.problem:
         return after.state
     unflipped = Page(after.with_axes(flipped=()), page.library)

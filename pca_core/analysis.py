@@ -104,6 +104,10 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
         return np.arange(len(table)), []
     if not 0 <= keep.column < len(table.names):
         raise DataError(f"There is no column {keep.column + 1} to choose rows by.")
+    if not keep.levels:
+        raise DataError(
+            f"No rows are kept. Tick a group of {wording.quoted(table.names[keep.column])}."
+        )
     codes, levels = table.groups(keep.column)
     rows = np.flatnonzero(np.isin(levels, keep.levels)[codes])
     where = f"where {wording.quoted(table.names[keep.column])} is {wording.named(keep.levels)}"

@@ -6,6 +6,8 @@
 4. Rotate the rows onto them:                 T = Z·V                 Result.scores
 """
 
+from os import PathLike
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -41,6 +43,8 @@ def _as_table(data: pd.DataFrame | ArrayLike) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         # While this twin lives, pandas copies on write, and later edits cannot reach the fit.
         return data.copy(deep=False).infer_objects()
+    if isinstance(data, str | PathLike):
+        raise DataError("fit takes numbers. For a file, use analyze(read_table(path)).result.")
     try:
         array = np.asanyarray(data)
     except ValueError:
@@ -52,7 +56,7 @@ def _as_table(data: pd.DataFrame | ArrayLike) -> pd.DataFrame:
 
 def _check_size(rows: int, columns: int) -> None:
     if rows < 2:
-        raise DataError(f"PCA needs at least 2 rows to measure spread, and there are {rows}.")
+        raise DataError(f"PCA needs at least 2 rows to measure spread, not {rows}.")
     if columns < 2:
         raise DataError(f"PCA needs at least 2 columns of numbers, not {columns}.")
 

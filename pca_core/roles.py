@@ -9,7 +9,7 @@ from pca_core.errors import DataError
 from pca_core.guessing import CLASS_WORDS, FEW_CODES, guess_roles, name_words
 from pca_core.ranges import read_ranges, write_ranges
 from pca_core.recipe import Role, Roles
-from pca_core.table import Table
+from pca_core.table import MISSING_LEVEL, Table
 
 
 class Column(NamedTuple):
@@ -80,6 +80,6 @@ def best_group(table: Table, columns: Sequence[Column]) -> int | None:
     def merit(column: int) -> tuple[bool, bool, bool]:
         groups = table.groups(column)
         named_class = bool(CLASS_WORDS & set(name_words(table.names[column])))
-        return len(groups.levels) <= FEW_CODES, named_class, "(blank)" not in groups.levels
+        return len(groups.levels) <= FEW_CODES, named_class, MISSING_LEVEL not in groups.levels
 
     return max(having(columns, "group")[:20], key=merit, default=None)

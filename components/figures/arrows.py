@@ -78,11 +78,14 @@ def _arrow(arrow: Arrow, colour: str) -> Props:
 def _label(arrow: Arrow, end: Floats, box: Floats, theme: Theme) -> Props:
     across, up = (end - box[0]) / np.ptp(box, axis=0)
     name, at_side = f"PC{arrow.component + 1}", not 0.02 < across < 0.98
+    # Along an axis, the label can go to the plot's real edge, which only the browser knows.
+    x = {"x": round(across), "xref": "x domain"} if at_side and not end[1] else {"x": end[0]}
+    y = {"y": round(up), "yref": "y domain"} if not at_side and not end[0] else {"y": end[1]}
     return {
         "name": f"label-{name}",
         "text": f"<b>{name}</b>{'<br>' if at_side else ' '}√λ = {number(arrow.sd, 3)}",
-        "x": end[0],
-        "y": end[1],
+        **x,
+        **y,
         "xanchor": "right" if across > 0.85 else "left" if across < 0.15 else "center",
         "yanchor": "top" if up > 0.85 else "bottom",
         "showarrow": False,

@@ -15,12 +15,12 @@ def centered_figure(scene: Scene) -> go.Figure:
     projection = scene.projection
     points = projection.points("centered", scene.drawn)
     outline = ellipse(projection.covariance("centered"))
-    own_box = filled_out(bounding_box(points, outline))
+    box = box_with_origin(scene) if scene.view.origin else filled_out(bounding_box(points, outline))
     return scatter(
         scene,
         points,
         titles=[f"{literal(name, 28)} {TREATMENT[scene.result.scale]}" for name in titles(scene)],
-        box=box_with_origin(scene) if scene.view.origin else own_box,
+        box=box,
         same_scale=True,
-        **overlay(projection.arrows("centered"), outline, own_box, scene.screen.theme),
+        **overlay(projection.arrows("centered"), outline, box, scene.screen.theme),
     )

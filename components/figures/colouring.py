@@ -8,6 +8,7 @@ import numpy as np
 from pca_core import Analysis
 from pca_core.arrays import Floats, Indices
 from pca_core.roles import best_group
+from pca_core.table import MISSING_LEVEL
 
 # Okabe and Ito's colours, then Paul Tol's; shapes differ too, so colour is never the only cue.
 PALETTE = [
@@ -50,7 +51,10 @@ def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Co
 
     # Colours are dealt over the whole table, so that a group keeps its own when others are hidden.
     codes, levels = table.groups(column)
-    largest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: len(PALETTE)])
+    by_size = np.argsort(-np.bincount(codes), kind="stable")
+    largest = np.sort(by_size[np.array(levels)[by_size] != MISSING_LEVEL][: len(PALETTE)]).astype(
+        np.intp
+    )
     shapes = list(SHAPES)
     swatches = [
         Swatch(levels[level], PALETTE[n], shapes[n % len(shapes)])

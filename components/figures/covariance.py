@@ -36,8 +36,8 @@ def covariance_figure(scene: Scene, columns: Indices) -> go.Figure:
         [heat_map],
         scene.screen,
         rows=len(scene.result.rows),
-        xaxis=plain,
+        xaxis=plain | {"tickangle": -35 if len(names) > 2 else 0},
         yaxis=plain | {"autorange": "reversed"},
         dragmode=False,
-        height=min(110 + 36 * len(names), 480),
+        height=min(130 + 36 * len(names), 480),
     )

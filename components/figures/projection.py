@@ -1,6 +1,6 @@
 """An analysis, seen along the chosen columns and components."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,6 +33,12 @@ class Projection:
         position = {column: n for n, column in enumerate(self.analysis.active.tolist())}
         x, y = (position.get(column) for column in (self.axes.x, self.axes.y))
         return np.array(telling_pair(self.result.components.weights, x, None if y == x else y))
+
+    @property
+    def pinned_axes(self) -> Axes:
+        """The axes, with the columns that were chosen for the user written down."""
+        x, y = self.analysis.active[self.pair].tolist()
+        return replace(self.axes, x=x, y=y)
 
     @property
     def pair_names(self) -> list[str]:

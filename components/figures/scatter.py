@@ -60,7 +60,9 @@ def filled_out(box: Floats) -> Floats:
 def box_with_origin(scene: Scene) -> Floats:
     """One frame for the raw and the centered cloud, in which centering is seen as a shift."""
     points = scene.projection.points
-    return bounding_box(points("raw", scene.drawn), points("centered", scene.drawn))
+    beyond_origin = -0.4 * scene.result.centered.mean[scene.projection.pair]  # room for labels
+    clouds = points("raw", scene.drawn), points("centered", scene.drawn), beyond_origin
+    return filled_out(bounding_box(*clouds))
 
 
 def _traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
@@ -70,7 +72,7 @@ def _traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
         (8, 0.8) if len(drawn) <= 200 else (6, 0.7) if len(drawn) <= 1000 else (4.5, 0.6)
     )
     coordinates = f"{titles[0]}: %{{x:.6~r}}<br>{titles[1]}: %{{y:.6~r}}<extra></extra>"
-    labels, has_selection = np.array(scene.labels, object), scene.selected.any()
+    labels, has_selection = np.array(scene.labels, object), scene.selected[analysis.rows].any()
 
     traces = []
     for index, swatch in enumerate(colouring.swatches):

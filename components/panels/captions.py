@@ -11,7 +11,6 @@ from components.glossary import term
 from components.page import Page
 from components.refitting import with_recipe
 from components.widgets import component_name
-from pca_core import wording
 from pca_core.roles import with_active
 from pca_server.state import State
 
@@ -20,9 +19,9 @@ Caption = list[Any]
 
 @edit
 def analyze_pair_only(page: Page) -> State:
-    x, y = page.analysis.active[page.projection.pair].tolist()
-    pinned = Page(page.with_axes(x=x, y=y, across=0, up=1), page.library)
-    return with_recipe(pinned, roles=with_active(page.columns, [x, y]))
+    pair = page.analysis.active[page.projection.pair].tolist()
+    first_two = Page(page.with_axes(across=0, up=1), page.library)
+    return with_recipe(first_two, roles=with_active(page.columns, pair))
 
 
 def raw_caption(scene: Scene) -> Caption:
@@ -46,9 +45,9 @@ def centered_caption(scene: Scene) -> Caption:
         return [
             "The arrows are ",
             term("shadows", "shadow"),
-            f" of {len(result.columns):,}-dimensional ",
+            f": in all {len(result.columns):,} dimensions they are perpendicular ",
             term("eigenvectors", "eigenvector"),
-            f" ({lengths} long), so they need not look perpendicular. ",
+            f", scaled to √λ = {lengths}. ",
             button("PCA of only these two", analyze_pair_only),
         ]
     reach = [
@@ -87,9 +86,13 @@ def rotated_caption(scene: Scene) -> Caption:
     turn = "Turned so that the arrows are the axes"
     if len(projection.weights) == 2:
         rotation = projection.weights[projection.pair][:, projection.shown]
-        angle = np.degrees(np.arctan2(rotation[1, 0], rotation[0, 0]))
+        mirrored = np.linalg.det(rotation) < 0
+        before_mirror = rotation[:, 0] * (
+            -1 if mirrored and across in projection.axes.flipped else 1
+        )
+        angle = np.degrees(np.arctan2(before_mirror[1], before_mirror[0]))
         turn = f"Turned {abs(angle):.1f}° {'clockwise' if angle >= 0 else 'anticlockwise'}"
-        turn += " and mirrored" if np.linalg.det(rotation) < 0 else ""
+        turn += " and mirrored" if mirrored else ""
     return [
         f"{turn}, the cloud has {_share(shares[across])} of its ",
         term("variance"),
@@ -105,10 +108,11 @@ def rotated_caption(scene: Scene) -> Caption:
 
 def scree_caption(scene: Scene) -> Caption:
     result, kept = scene.result, scene.kept
-    which = f"{kept:,} of {result.rank:,} " if result.rank > 1 else "the only "
+    if result.rank == 1:
+        return ["There is only one ", term("component"), ", and it holds all of the variance."]
     return [
-        f"Keeping {which}",
-        term(wording.count(result.rank, "component").split()[1], "component"),
+        f"Keeping {kept:,} of {result.rank:,} ",
+        term("components", "component"),
         f" keeps {_share(result.shares[:kept].sum())} of the variance; "
         f"{'tap' if scene.screen.touch else 'click'} a bar to keep more or fewer.",
     ]

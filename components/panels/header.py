@@ -11,6 +11,7 @@ from components.page import Page
 from components.widgets import aria, icon, select
 from pca_core import DataError
 from pca_core.examples import EXAMPLES
+from pca_core.table import distinct_names
 from pca_server.library import Library
 from pca_server.state import Source, State, Tab, opening_state
 
@@ -60,6 +61,10 @@ def dataset_menu(source: Source | None, uploads: list[str], library: Library) ->
     for upload in uploads:
         with suppress(DataError):
             choices[upload] = library.uploads.name(upload)
+    oldest_first = dict(
+        zip(reversed(choices), distinct_names(reversed(choices.values())), strict=True)
+    )
+    choices = {upload: oldest_first[upload] for upload in choices}
     choices |= {name: example.title for name, example in EXAMPLES.items()}
     if source is None or source.name not in choices:
         return select("Dataset", choose_dataset, {"": "Choose a dataset"} | choices, "")

@@ -2,11 +2,9 @@
 
 import math
 import re
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import Field
-
-from components.editing import edit
+from components.editing import edit, whole_number
 from components.glossary import term
 from components.page import Page
 from components.refitting import with_recipe
@@ -50,10 +48,8 @@ def set_pareto(page: Page, on: bool) -> State:
 
 
 @edit
-def set_most_variable(
-    page: Page, value: Annotated[int, Field(ge=2, lt=2**31)] | Literal[""]
-) -> State:
-    return with_recipe(page, most_variable=value or None)
+def set_most_variable(page: Page, value: str) -> State:
+    return with_recipe(page, most_variable=whole_number(value, least=2) if value.strip() else None)
 
 
 @edit

@@ -10,7 +10,7 @@ from components.page import Page
 from components.panels.header import open_tab
 from components.refitting import refit
 from components.widgets import icon
-from pca_core import wording
+from pca_core import Recipe, wording
 from pca_core.advice import advise
 from pca_core.result import SCALE_WORDS
 from pca_server.state import State
@@ -36,7 +36,12 @@ def problem_banner(message: str, *actions: Any) -> dbc.Alert:
 def banners(page: Page) -> list[Any]:
     if page.problem:
         to_data = button("See how it was read", open_tab, "btn-primary", value="data")
-        return [problem_banner(str(page.problem), *[to_data] * (page.state.tab != "data"))]
+        return [
+            problem_banner(
+                str(page.problem),
+                *[to_data] * (page.state.tab != "data" and page.recipe == Recipe()),
+            )
+        ]
     return [
         html.Div(
             [icon("lightbulb"), html.Span(problem), button(fix, follow_advice, "toggle", fix=fix)],
@@ -83,7 +88,9 @@ def status_line(page: Page) -> list[Any]:
 
 def _selection(page: Page) -> html.Div:
     if count := int(page.selected.sum()):
-        selected = html.Strong(f"{wording.count(count, 'row')} selected")
+        outside = count - int(page.selected[page.analysis.rows].sum())
+        aside = f" ({outside:,} not in the PCA)" if outside else ""
+        selected = html.Strong(f"{wording.count(count, 'row')} selected{aside}")
         return html.Div([selected, button("Clear", clear_selection)], id="selection")
     hint = "Drag around points to find them in every view" if page.state.tab == "steps" else ""
     return html.Div(html.Span(hint, className="mouse-only"), id="selection")

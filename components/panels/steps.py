@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Annotated, Any, NamedTuple, get_args
 
 import numpy as np
@@ -72,8 +71,7 @@ def select_rows(page: Page, scatter: Scatter, corners: Corners) -> State:
     sizes = np.ptp(corners, axis=0).clip(1e-300, 1e300)
     x_digits, y_digits = (6 - np.ceil(np.log10(sizes))).astype(int).tolist()
     rounded = tuple((round(x, x_digits), round(y, y_digits)) for x, y in corners)
-    x, y = page.analysis.active[page.projection.pair].tolist()
-    lasso = Lasso(scatter, rounded, page.recipe, replace(page.view.axes, x=x, y=y))
+    lasso = Lasso(scatter, rounded, page.recipe, page.projection.pinned_axes)
     return page.with_view(lasso=lasso, toggled_rows=(), row_page=0)
 
 

@@ -26,7 +26,7 @@ class Example:
 EXAMPLES = {
     "setosa": Example(
         "Setosa sepals",
-        "Sepal width and length of 50 Iris setosa flowers, in cm.",
+        "Iris flowers in cm, starting small: the sepals of one species.",
         f"Anderson; Fisher (1936); {UCI}",
         "iris.csv",
         Recipe(

@@ -120,6 +120,7 @@ def test_show_the_math_and_the_terms(visit):
     page = visit().wait_for_rows(50).page
     page.get_by_role("button", name="Show the math").nth(1).click()
     expect(page.locator("#math-centered .js-plotly-plot")).to_contain_text("0.1003")
+    expect(page.locator("#math-centered .formula")).to_be_in_viewport()
     page.locator("#caption-raw .term").focus()
     expect(page.get_by_role("tooltip")).to_contain_text("balance point")
 

@@ -62,3 +62,16 @@ def test_choosing_among_20_000_columns(upload, after):
     assert found_columns(after(page, search_columns, "GENE1999")) == [1999, *range(19_990, 20_000)]
     edited = after(after(page, search_columns, "101-19900"), set_role_of_found, "ignored")
     assert edited.recipe.roles.active == "1-100,19901-20000"
+
+
+def test_the_plotted_pair_outlives_a_change_of_scale(example, after):
+    page = example("wine")
+    assert (
+        after(page, sidebar.set_scale, "center").projection.pair_names == page.projection.pair_names
+    )
+
+
+def test_keeping_no_group_says_what_to_do(example, after):
+    assert 'Tick a group of "species"' in str(
+        after(example("setosa"), sidebar.tick_group, 4, 0, False).problem
+    )
