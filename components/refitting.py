@@ -19,7 +19,7 @@ def with_recipe(page: Page, **changes: Any) -> State:
 
 def refit(page: Page, recipe: Recipe) -> State:
     if recipe.transpose != page.recipe.transpose:  # no row or column means what it did
-        return replace(page.state, recipe=replace(recipe, roles=None, keep=None), view=View())
+        return replace(page.state, recipe=recipe, view=View())
     # The pair on show stays, even if another would now be chosen, so that before and after compare.
     state = page.state if page.problem else page.with_axes(**vars(page.projection.pinned_axes))
     after = Page(replace(state, recipe=recipe), page.library)

@@ -8,7 +8,8 @@ import numpy as np
 from pca_core import wording
 from pca_core.analysis import Analysis
 from pca_core.arrays import evenly_spaced
-from pca_core.guessing import spectrum_columns
+from pca_core.guessing import AXIS
+from pca_core.naming import series_among
 from pca_core.recipe import Recipe
 from pca_core.roles import having
 
@@ -49,14 +50,15 @@ def _looks_transposed(analysis: Analysis) -> Advice | None:
     alike = np.ptp(means) < 0.5 * spreads.mean() and spreads.max() < 2 * spreads.min()
     agree = alike and result.shares[0] > 0.9 and len(result.columns) > 2
     named_rows = any(column in table.texts for column in having(analysis.columns, "label"))
-    if not named_rows or not (agree or (grouped and alike)):
+    has_axis = any(column.reason == AXIS.reason for column in analysis.columns)
+    if not ((named_rows and (agree or (grouped and alike))) or (has_axis and alike)):
         return None
-    if spectrum_columns(table, analysis.active.tolist()):
+    if series_among(table.names, analysis.active.tolist()):
         return None
     return Advice(
         "The columns are much alike, as samples are. Is each observation a column in this file?",
         "Transpose",
-        Recipe(transpose=True, scale=analysis.recipe.scale),
+        analysis.recipe.transposed(True),
     )
 
 
@@ -64,7 +66,7 @@ def _is_a_spectrum(analysis: Analysis) -> Advice | None:
     result = analysis.result
     if result.scale != "standardize" or len(result.columns) < 20:
         return None
-    if not spectrum_columns(analysis.table, analysis.active.tolist()):
+    if not series_among(analysis.table.names, analysis.active.tolist()):
         sample = result.centered.take(evenly_spaced(len(result.rows), 200))
         if np.mean(np.diff(sample) ** 2) > 0.05 * np.mean(sample**2):  # neighbours differ
             return None

@@ -40,7 +40,7 @@ class Analysis:
 @quietly
 def arrange(table: Table, recipe: Recipe) -> tuple[Table, list[Column]]:
     """The table the right way round, and its columns' roles; this works even where PCA cannot."""
-    table = transpose(table) if recipe.transpose else table
+    table = transpose(table, recipe.roles_in_file) if recipe.transpose else table
     return table, assign_roles(table, recipe.roles)
 
 

@@ -7,41 +7,17 @@ import numpy as np
 
 from pca_core import wording
 from pca_core.arrays import Floats, evenly_spaced
+from pca_core.naming import hints, series_among
 from pca_core.recipe import Role
 from pca_core.table import Table
 
 MOST_GROUPS = 60
 FEW_CODES = 12
-
-ID_ENDINGS = {"id", "ids", "uid", "uuid", "code", "zip", "zipcode", "postcode", "fips", "phone"}
-ID_NAMES = {"index", "idx", "row", "rownames", "key", "#", "serial", "subject", "sample", "obs"}
-COUNTER_ENDINGS = {"no", "nr", "num", "number", "participant", "respondent", "patient", "case"}
-CLASS_WORDS = {
-    *("class", "classe", "label", "target", "group", "groupe", "type", "category", "cluster"),
-    *("species", "variety", "cultivar", "segment", "diagnosis", "outcome", "treatment"),
-    *("condition", "digit"),
-}
-GROUP_WORDS = CLASS_WORDS | {
-    "sex",
-    "gender",
-    "region",
-    "site",
-    "batch",
-    "channel",
-    "origin",
-    "race",
-}
-TIME_WORDS = {"date", "datetime", "timestamp"}
-CONTEXT_NAMES = {
-    **dict.fromkeys(["year", "month", "day", "week", "année", "jahr"], "tells when"),
-    **dict.fromkeys(["lat", "latitude", "lon", "lng", "longitude"], "tells where"),
-    **dict.fromkeys(["rank", "ranking", "rang", "classement"], "a rank"),
-}
+CONTEXT = {"when": "tells when", "where": "tells where", "rank": "a rank", "record": "bookkeeping"}
 DATE = re.compile(
     r"\d{4}[-/.]\d\d?([-/.]\d\d?)?\b.*|\d{4}-\d\d-\d\dT.*|\d\d?[-/.]\d\d?[-/.]\d{2,4}\b.*"
     r"|\d\d?:\d\d(:\d\d)?.*|\d\d?[- ][^\W\d]{3,9}[- ]\d{2,4}|[^\W\d]{3,9} \d\d?, \d{4}"
 )
-AXIS_NAME = re.compile(r"[^\W\d]{0,2}[_ ]?(\d+(?:[.,]\d+)?) ?(?:nm|cm-1|ppm)?")
 
 
 class Guess(NamedTuple):
@@ -50,18 +26,36 @@ class Guess(NamedTuple):
 
 
 MEASUREMENT = Guess("active", "numbers")
+AXIS = Guess("label", "a spectrum's axis")
+CLASS_CODES = Guess("group", "class codes")
+
+
+class Company(NamedTuple):
+    """What the table's other columns are like. A 0/1 column among its own kind is no class."""
+
+    has_header: bool
+    mostly_continuous: bool
+    mostly_binary: bool
+    typical_size: float
 
 
 def guess_roles(table: Table) -> list[Guess]:
-    values = table.values
+    values, name_hints = table.values, hints(table.names)
     present = len(table) - np.isnan(values).sum(0)
-    varies = np.fmin.reduce(values) < np.fmax.reduce(values)
-    sample = values[evenly_spaced(len(table), 500)]
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    varies, sample = low < high, values[evenly_spaced(len(table), 500)]
     whole = np.count_nonzero(sample > np.floor(sample), axis=0) == 0
-    among_continuous = bool((varies & ~whole).sum() > varies.sum() / 2)
+    # Wide-ranging whole numbers are continuous too, except in a large table of counts.
+    continuous = ~whole | ((high - low > 2 * FEW_CODES) & (len(table.names) <= 50))
+    company = Company(
+        has_header=len(table.unnamed) < len(table.names),
+        mostly_continuous=(varies & continuous).sum() > varies.sum() / 2,
+        mostly_binary=(high - low == 1).sum() > varies.sum() / 3,
+        typical_size=float(np.median(np.abs(high[varies]))) if varies.any() else 0,
+    )
 
     guesses, doubtful = [], []
-    for column in range(len(table.names)):
+    for column, hint in enumerate(name_hints):
         if column in table.texts:
             guess = _guess_text(table, column)
         elif not present[column]:
@@ -70,43 +64,25 @@ def guess_roles(table: Table) -> list[Guess]:
             guess = Guess("ignored", "constant")
         elif present[column] < len(table) / 2:
             guess = Guess("ignored", f"{1 - present[column] / len(table):.0%} empty")
+        elif company.has_header and column in table.unnamed and _is_first(table, column):
+            guess = Guess("label", "row names")
         else:
-            guess = _guess_number(table, column, bool(whole[column]), among_continuous)
-            doubtful += [column] if _could_be_measured(table, column, guess) else []
+            guess = _guess_by_name(values[:, column], hint, bool(whole[column])) or (
+                _guess_whole_numbers(table, column, company) if whole[column] else MEASUREMENT
+            )
+            doubtful += [column] if hint not in {"id", "class", "group"} else []
         guesses.append(guess)
 
     if guesses.count(MEASUREMENT) < 2:  # x = 1, 2, 3… beside y is data after all
         for column in doubtful:
             guesses[column] = MEASUREMENT
     active = [column for column, guess in enumerate(guesses) if guess == MEASUREMENT]
-    if spectrum := set(spectrum_columns(table, active)):
-        for column in set(active) - spectrum:
+    if len(active) > 2 and active[0] == 0 and _is_evenly_spaced(values[:, 0]):
+        guesses[0] = AXIS
+    elif series := set(series_among(table.names, active)):
+        for column in set(active) - series:
             guesses[column] = Guess("supplementary", "not part of the series")
     return guesses
-
-
-def spectrum_columns(table: Table, columns: list[int]) -> list[int]:
-    """Those named by a rising or falling series of numbers, if they are nearly all."""
-    found = {
-        column: float(match[1].replace(",", "."))
-        for column in columns
-        if (match := AXIS_NAME.fullmatch(table.names[column]))
-    }
-    steps = np.diff(list(found.values()))
-    # Q1, Q2… and V1, V2… are only numbered.
-    is_series = len(found) >= max(20, 0.8 * len(columns)) and min(found.values()) > 2
-    return list(found) if is_series and ((steps > 0).all() or (steps < 0).all()) else []
-
-
-def name_words(name: str) -> list[str]:
-    """'PassengerId' and 'passenger_id' both give passenger, id."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return re.findall(r"[^\W_]+|#", spaced.lower()) or [""]
-
-
-def _could_be_measured(table: Table, column: int, guess: Guess) -> bool:
-    words = name_words(table.names[column])
-    return guess.reason != "row names" and words[-1] not in ID_ENDINGS | GROUP_WORDS
 
 
 def _guess_text(table: Table, column: int) -> Guess:
@@ -114,7 +90,7 @@ def _guess_text(table: Table, column: int) -> Guess:
     sample = text[evenly_spaced(len(text), 200)]
     sample = sample[sample != ""]
     if len(sample) and np.mean([bool(DATE.fullmatch(cell)) for cell in sample]) > 0.8:
-        return Guess("ignored", "dates")
+        return Guess("ignored", "dates or times")
     levels = text.nunique()
     if levels == 1:
         return Guess("ignored", "constant")
@@ -130,41 +106,54 @@ def _guess_text(table: Table, column: int) -> Guess:
     return Guess("label", "numbers mixed with text" if mixed else "text")
 
 
-def _guess_number(table: Table, column: int, whole: bool, among_continuous: bool) -> Guess:
-    name, values = table.names[column], table.values[:, column]
-    words = name_words(name)
-    has_header = len(table.unnamed) < len(table.names)
-    if (has_header and column in table.unnamed and _is_first(table, column)) or words[
-        0
-    ] == "unnamed":
-        return Guess("label", "row names")
-    if len(words) == 1 and words[0] in CONTEXT_NAMES:
-        return Guess("supplementary", CONTEXT_NAMES[words[0]])
-    if words[-1] in TIME_WORDS:
-        return Guess("ignored", "dates")
-    if not whole:
-        return MEASUREMENT
-
+def _guess_by_name(values: Floats, hint: str | None, whole: bool) -> Guess | None:
+    """Only where the values agree with the name."""
+    if hint is None:
+        return None
     values = values[~np.isnan(values)]
     levels = len(np.unique(values))
-    few = levels <= min(MOST_GROUPS, len(values) / 2)
-    if words[-1] in ID_ENDINGS or (len(words) == 1 and words[0] in ID_NAMES) or words[0] == "id":
-        return Guess("group", "codes") if few else Guess("label", "an id")
+    few = whole and levels <= min(MOST_GROUPS, len(values) / 2)
+    if hint in CONTEXT and (whole or hint != "when"):
+        return Guess("supplementary", CONTEXT[hint])
+    if hint == "date" and values.min() > 1000:
+        return Guess("ignored", "dates or times")
+    if (
+        hint == "axis"
+        and len(values) >= 20
+        and abs(np.sign(np.diff(values)).sum()) == len(values) - 1
+    ):
+        return AXIS
+    if hint in {"id", "class", "group"} and few:
+        return CLASS_CODES
+    return Guess("label", "an id") if hint == "id" and whole else None
+
+
+def _guess_whole_numbers(table: Table, column: int, company: Company) -> Guess:
+    values = table.values[:, column]
+    values = values[~np.isnan(values)]
+    sizes = np.unique_counts(values).counts
     if _are_dates(values):
-        return Guess("ignored", "dates")
+        return Guess("ignored", "dates or times")
     if _counts_rows(values, is_first=column == 0):
         return Guess("label", "counts the rows")
-    if levels == len(values) and words[-1] in COUNTER_ENDINGS and column == 0:
-        return Guess("label", "an id")
-    if few and words[-1] in GROUP_WORDS:
-        return Guess("group", "class codes")
-    if few and levels <= FEW_CODES:
-        at_edge = column in {0, len(table.names) - 1}
-        in_blocks = np.count_nonzero(np.diff(values)) < levels <= len(values) / 5
-        coded = levels == 2 or in_blocks or (at_edge and not has_header)
-        if (among_continuous and coded) or (in_blocks and at_edge and not has_header):
-            return Guess("group", "class codes")
-    return MEASUREMENT
+    if column == 0 and len(sizes) >= 0.9 * len(values):
+        is_long = not company.has_header and values.min() >= max(1000, 10 * company.typical_size)
+        if is_long or hints(table.names[:1]) == ["counter"]:
+            return Guess("label", "an id")
+    if len(sizes) > min(FEW_CODES, len(values) / 2):
+        return MEASUREMENT
+    two_classes = (
+        len(sizes) == 2 and sizes.min() >= 0.05 * len(values) and not company.mostly_binary
+    )
+    in_blocks = np.count_nonzero(np.diff(values)) < len(sizes) <= len(values) / 5
+    at_edge = not company.has_header and column in {0, len(table.names) - 1}
+    signs = sum([company.mostly_continuous, bool(two_classes or in_blocks), at_edge])
+    return CLASS_CODES if signs >= 2 else MEASUREMENT
+
+
+def _is_evenly_spaced(values: Floats) -> bool:
+    steps = np.diff(values[:1000])
+    return len(values) >= 50 and bool(np.ptp(steps) < 0.1 * np.abs(steps).min())
 
 
 def _is_first(table: Table, column: int) -> bool:
@@ -178,7 +167,8 @@ def _counts_rows(values: Floats, is_first: bool) -> bool:
     if len(values) < 4 or np.ptp(values) > 1.5 * len(values):
         return False
     if (np.diff(values) == 1).all():
-        return is_first or len(values) >= 10
+        could_be_ages = 1 < values[0] < 100 and len(values) < 20
+        return (is_first or len(values) >= 10) and not could_be_ages
     return is_first and len(values) >= 20 and len(np.unique(values)) == len(values)
 
 

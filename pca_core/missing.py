@@ -39,7 +39,7 @@ def complete(values: Floats, names: list[str], method: Missing, scale: Scale) ->
     if method == "drop" or (method == "auto" and (incomplete & usable).sum() <= usable.sum() / 2):
         if len(values) - lost < 2:
             raise DataError(
-                f"{rows} miss a value in {wording.named(worst)}. Fill the gaps instead."
+                f"{rows} miss a value in {wording.named(worst)}. Choose to fill missing values."
             )
         note = f"Dropped {rows}, for missing values in {wording.named(worst)}."
         return Completed(

@@ -1,6 +1,6 @@
 """Every choice that changes the numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pca_core.centering import Scale
@@ -32,6 +32,7 @@ class Keep:
 class Recipe:
     """The steps run in the order of these fields."""
 
+    roles_in_file: Roles | None = None  # when transposing: which columns are observations
     transpose: bool = False
     roles: Roles | None = None  # None: guess
     keep: Keep | None = None
@@ -41,3 +42,10 @@ class Recipe:
     most_variable: int | None = None
     missing: Missing = "auto"
     scale: Scale = "standardize"
+
+    def transposed(self, transpose: bool) -> "Recipe":
+        """The roles chosen for the file's columns wait there until it is turned back."""
+        if transpose == self.transpose:
+            return self
+        in_file, roles = (self.roles, None) if transpose else (None, self.roles_in_file)
+        return replace(self, transpose=transpose, roles_in_file=in_file, roles=roles, keep=None)

@@ -6,7 +6,8 @@ from typing import NamedTuple, cast
 
 from pca_core import wording
 from pca_core.errors import DataError
-from pca_core.guessing import CLASS_WORDS, FEW_CODES, guess_roles, name_words
+from pca_core.guessing import FEW_CODES, guess_roles
+from pca_core.naming import hints
 from pca_core.ranges import read_ranges, write_ranges
 from pca_core.recipe import Role, Roles
 from pca_core.table import MISSING_LEVEL, Table
@@ -79,7 +80,7 @@ def best_group(table: Table, columns: Sequence[Column]) -> int | None:
 
     def merit(column: int) -> tuple[bool, bool, bool]:
         groups = table.groups(column)
-        named_class = bool(CLASS_WORDS & set(name_words(table.names[column])))
+        named_class = hints([table.names[column]]) == ["class"]
         return len(groups.levels) <= FEW_CODES, named_class, MISSING_LEVEL not in groups.levels
 
     return max(having(columns, "group")[:20], key=merit, default=None)

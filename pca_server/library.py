@@ -65,7 +65,7 @@ class Library:
     def arranged(
         self, source: Source, dialect: Dialect, recipe: Recipe
     ) -> tuple[Table, list[Column]]:
-        key = ("arranged", source, dialect, recipe.transpose, recipe.roles)
+        key = ("arranged", source, dialect, recipe.roles_in_file, recipe.transpose, recipe.roles)
         return self.remember(key, lambda: arrange(self.table(source, dialect), recipe))
 
     def analysis(self, source: Source, dialect: Dialect, recipe: Recipe) -> Analysis:

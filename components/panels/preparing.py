@@ -7,7 +7,7 @@ from typing import Any
 from components.editing import edit, whole_number
 from components.glossary import term
 from components.page import Page
-from components.refitting import with_recipe
+from components.refitting import refit, with_recipe
 from components.widgets import select, switch, text_input
 from pca_core import DataError, wording
 from pca_core.recipe import Log, Missing
@@ -29,7 +29,7 @@ METHODS: dict[Missing, str] = {
 
 @edit
 def set_transposed(page: Page, on: bool) -> State:
-    return with_recipe(page, transpose=on)
+    return refit(page, page.recipe.transposed(on))
 
 
 @edit

@@ -2,9 +2,10 @@
 
 source            what kind of file it is, by its content
 text, sheets      its records: rows of cells, still as typed
-layout            which records are titles, names, units and data
+survey, layout    which records are titles, names, units and data
 delimited, rows   the data records as columns, by the fast parser or line by line
-footers, numbers  where the data ends, and which cells are numbers
+numbers           which cells are numbers
+    summaries         which rows are totals or remarks
 assemble          the Table, with a note for each decision
 """
 
@@ -15,8 +16,8 @@ from typing import NamedTuple
 from pca_core.arrays import quietly
 from pca_core.reading import source
 from pca_core.reading.delimited import read_delimited
-from pca_core.reading.layout import Record, take_head
 from pca_core.reading.parquet import read_parquet
+from pca_core.reading.records import Record, take_head
 from pca_core.reading.sheets import open_sheet, read_sheet
 from pca_core.reading.text import open_text
 from pca_core.table import Dialect, Table

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from pca_core import wording
 from pca_core.arrays import Floats, Indices, Mask
 from pca_core.errors import ReadError
-from pca_core.reading.footers import ends_in_its_sums, find_footer
 from pca_core.reading.layout import Layout
 from pca_core.reading.numbers import Cells, mark_for, matches, read_cells
+from pca_core.reading.summaries import find_footer, find_summaries
 from pca_core.table import DecimalMark, Dialect, OddCells, Table, distinct_names
 
 BATCH_CELLS = 1_000_000
@@ -48,9 +48,12 @@ def build_table(
     values = reader.values[:, :width] if reader.filled.all() else reader.values[rows, :width]
     if len(values) == 0:
         raise ReadError("There is a header, but no rows of data under it.")
-    if ends_in_its_sums(values):
-        rows, values = rows[:-1], values[:-1]
-        notes.append("Skipped the last row: it is the sum of the others.")
+    labels = next((columns[column].take(rows) for column in reader.text_columns), None)
+    if 0 < len(summaries := find_summaries(values, labels, names)) < len(rows):
+        texts = [] if labels is None else list(filter(None, labels.take(summaries).to_pylist()))
+        count, which = wording.count(len(summaries), "row"), wording.named(texts) or "the last"
+        notes.append(f"Skipped {count} of totals or other summaries: {which}.")
+        rows, values = np.delete(rows, summaries), np.delete(values, summaries, axis=0)
 
     def text_of(column: pa.ChunkedArray) -> pd.Series:
         kept = column if len(rows) == len(column) else column.take(rows)
@@ -103,7 +106,11 @@ class _ColumnReader:
         """Read cells like 1,234 as the rest of the file suggests; with no hint at all, ask."""
         for position, (row, with_comma) in self.ambiguous.items():
             cell = self.columns[position][row].as_py().strip()
-            usual = dialect.separator == "," or ("." in cell and dialect.separator != ";")
+            # Three decimals throughout are usual; 487 beside 8.404 looks like thousands.
+            throughout = not (self.values[:, position] == with_comma).any()
+            usual = dialect.separator == "," or (
+                "." in cell and dialect.separator != ";" and throughout
+            )
             if mark is None and not usual:
                 low, high = sorted([self.values[row, position], with_comma[row]], key=abs)
                 raise ReadError(

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from pca_core.reading.assemble import assemble
-from pca_core.reading.layout import Layout, Record, find_layout, take_head
+from pca_core.reading.layout import Layout, find_layout
 from pca_core.reading.numbers import MISSING_WORDS, matches
+from pca_core.reading.records import Record, take_head
 from pca_core.reading.rows import gather_columns
 from pca_core.reading.text import Text
 from pca_core.table import DecimalMark, Table

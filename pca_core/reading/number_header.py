@@ -1,15 +1,22 @@
 """Tell a header of years, wavelengths or sample numbers from a first row of data."""
 
+import re
+
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
 from pca_core.reading.numbers import Cells
 
+HEADING = re.compile(
+    r"(sample|subject|specimen|gene|probe|site|station|country|region|item|product|class|group|row)s?"
+    r"([ _]?(id|name|no\.?))?|id(_ref)?|name|label|date|time|wave ?(length|number).*|m/z",
+    re.IGNORECASE,
+)
 UNLIKELY_BY_CHANCE = 8  # eight random values are in order once in 20,000 times
 
 
-def is_header_of_numbers(cells: Cells, numeric: Mask) -> bool:
-    """`cells` is the row in question, and the rows below it."""
+def is_header_of_numbers(cells: Cells, numeric: Mask, firsts: list[str]) -> bool:
+    """`cells` is the row in question and those below it; `firsts` is their first column."""
     if len(cells.blank) < 3:
         return False
     first_row, rest = cells.at(0), cells.at(np.s_[1:])
@@ -24,6 +31,14 @@ def is_header_of_numbers(cells: Cells, numeric: Mask) -> bool:
     first, below = values[0], values[1:]
     if len(first) < 2 or len(set(first)) < len(first):
         return False
+    # "Rat" above rat1, rat2… is a heading, and so is "Sample" above anything else.
+    unlike = not _has_digit(firsts[0]) and all(map(_has_digit, firsts[1:])) and _in_order(first)
+    if (
+        first_row.word[0]
+        and firsts[0] not in firsts[1:]
+        and (unlike or HEADING.fullmatch(firsts[0]))
+    ):
+        return True
     outside = (first < np.fmin.reduce(below)) | (first > np.fmax.reduce(below))
     if _are_years(first) and np.mean(_is_year(below)) < 0.5:
         return True
@@ -32,8 +47,12 @@ def is_header_of_numbers(cells: Cells, numeric: Mask) -> bool:
     counting = first[0] in {0, 1} and (np.diff(first) == 1).all() and len(first) >= 3
     whole_over_fractions = (first % 1 == 0).all() and np.mean(below % 1 > 0) > 0.75
     if counting:
-        return bool(whole_over_fractions or outside.mean() > 0.5)
+        return bool(whole_over_fractions or (len(below) >= 4 and outside.mean() > 0.5))
     return bool(len(first) >= 3 and (first % 1 == 0).all() and _far_from(first, below))
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _is_year(values: Floats) -> Mask:

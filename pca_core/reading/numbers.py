@@ -15,7 +15,9 @@ MISSING_WORDS = [
     *("ND", "N.D.", "n/d", "missing", "#N/A", "#NV"),
     *("?", ".", "..", "...", "-", "--", "—", "*", ":"),
 ]
-_MISSING = r"^(#[\pL/0]+[!?]|err:\d+|[-+]?(inf|infinity|∞))$"  # spreadsheet errors, infinities
+_MISSING = (
+    r"^(#[\pL/0]+[!?]|err:\d+|: [a-z]+|[-+]?(inf|infinity|∞))$"  # spreadsheet errors, infinities
+)
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč)"
 _UNIT = (
     r"(?:%|‰|°[CF]?|[nµμumcdk]?[mgsL]|ml|dl|min|h|t|in|ft|lbs?|oz|mph|hp|pp[mb]|k?(?:cal|Wh?|Hz|Pa)"
@@ -30,8 +32,10 @@ _LOOKALIKES = str.maketrans(
 _CODE = r"^(0\d+|\d{16,})$"
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;|])(-?\d+),(\d+)(?![^\s;|eE])")
 _DRESSED = [
+    (rf"^{_CURRENCY} *-$|^- *{_CURRENCY}$", "0"),  # Excel's accounting zero
     (r"""^="(.*)"$|^'""", r"\1"),  # a spreadsheet's ways to keep a number as text
     (rf"^([-+(]?) *{_CURRENCY} *| *(?:{_CURRENCY}|{_UNIT})(\)?)$", r"\1\2"),
+    (r"(\d)(?: [bdepu]{1,3}|\*{1,3})$", r"\1"),  # statistical offices' flags, and stars
     (r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$", r"-\1\2"),  # accountants' negatives
 ]
 
@@ -116,7 +120,7 @@ def read_cells(cells: pa.Array) -> Cells:
         with_comma=np.where(infinite, np.nan, with_comma),
         unit=_units(typed),
         code=matches(typed, _CODE),
-        censored=matches(typed, r"^[<>≤≥] *=? *[\w.,]+$"),
+        censored=matches(typed, r"^([<>≤≥] *=? *[\w.,]+|BDL|bdl|B?LO[DQ])$"),
     ).at(encoded.indices.to_numpy())
 
 
@@ -125,6 +129,9 @@ def with_plain_numbers(lines: list[str]) -> list[str]:
     text = pc.replace_substring_regex(pa.array(lines, pa.string()), r" ?\p{Sc}", "")
     text = pc.replace_substring_regex(text, rf'(\d) ?{_UNIT}([,;\t|"]|$)|(\d)%', r"\1\2\3")
     plain = [re.sub(r"(?<=\d)\.(?=\d)", "", line) for line in text.to_pylist()]
+    plain = [
+        line.replace("\t", " ") if re.search(r"\d  +\d.*\d  +\d", line) else line for line in plain
+    ]
     # One 1,5 on a line may be two fields; several, with gaps between them, are not.
     counted = ((line, *_DECIMAL_COMMA.subn(r"\1\2", line)) for line in plain)
     return [without if found > 1 else line for line, without, found in counted]

@@ -21,7 +21,7 @@ def read_parquet(content: pa.Buffer, max_bytes: int) -> Table:
         check_unpacked_size(2 * file.metadata.num_rows * file.metadata.num_columns, max_bytes)
         table = file.read()
         table.validate(full=True)
-        names = ["" if name.startswith(PANDAS_INDEX) else name for name in table.column_names]
+        names = ["index" if name.startswith(PANDAS_INDEX) else name for name in table.column_names]
         columns = list(map(_numbers_or_text, table.columns))
     except (pa.ArrowException, OSError, UnicodeError):
         raise FormatError("The Parquet file is damaged or cut short. Export it again.") from None

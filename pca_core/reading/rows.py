@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from pca_core import wording
 from pca_core.errors import ReadError
-from pca_core.reading.layout import Layout, Record
+from pca_core.reading.layout import Layout
 from pca_core.reading.numbers import read_grid
+from pca_core.reading.records import Record
 from pca_core.table import SEPARATOR_NAMES, Dialect
 
 BATCH_CELLS = 2_000_000

@@ -7,16 +7,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from pca_core import wording
 from pca_core.errors import FormatError, ReadError
 from pca_core.reading.assemble import assemble
-from pca_core.reading.layout import Record, find_layout, take_head
+from pca_core.reading.layout import find_layout
+from pca_core.reading.records import Record, take_head
 from pca_core.reading.rows import gather_columns
 from pca_core.reading.source import SAVE_AS, check_unpacked_size
 from pca_core.table import Dialect, Table, spell
 
+BYTES_PER_CELL = 32  # a blank one too
 Rows = Sequence[Sequence[object]]
 
 
@@ -28,12 +36,15 @@ class Sheet:
 
     def records(self, first_line: int = 1) -> Iterator[Record]:
         for line, row in enumerate(self.rows[first_line - 1 :], start=first_line):
-            if (record := Record(line, list(map(_as_text, row)))).extent:
+            if (
+                row.count("") < len(row)
+                and (record := Record(line, list(map(_as_text, row)))).extent
+            ):
                 yield record
 
 
 def open_sheet(content: pa.Buffer, dialect: Dialect, max_bytes: int) -> Sheet:
-    """The chosen sheet; without a choice, the first that holds a table of numbers."""
+    """The chosen sheet; without a choice, the first visible one with a table of numbers."""
     file = io.BytesIO(content)
     try:
         if zipfile.is_zipfile(file):
@@ -48,8 +59,11 @@ def open_sheet(content: pa.Buffer, dialect: Dialect, max_bytes: int) -> Sheet:
                 f"There is no sheet {wording.quoted(dialect.sheet)}, only {wording.named(names)}."
             )
         sheets = []
-        for name in names if dialect.sheet is None else [dialect.sheet]:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        visible = [
+            s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible
+        ]
+        for name in visible if dialect.sheet is None else [dialect.sheet]:
+            rows = _cells_of(workbook, name, max_bytes)
             sheets.append(
                 Sheet(rows, names, Dialect(None, dialect.decimal, None, dialect.header, name))
             )
@@ -57,7 +71,7 @@ def open_sheet(content: pa.Buffer, dialect: Dialect, max_bytes: int) -> Sheet:
                 return sheets[-1]
     except PasswordError:
         raise FormatError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError):
         raise FormatError(
             f"This is a damaged workbook, or another kind of archive. {SAVE_AS}"
         ) from None
@@ -73,6 +87,26 @@ def read_sheet(sheet: Sheet) -> Table:
         chosen = wording.quoted(sheet.dialect.sheet or "")
         notes.append(f"Read the sheet {chosen}, not {wording.named(others)}.")
     return assemble(columns, replace(layout, notes=layout.notes + notes), sheet.dialect)
+
+
+def _cells_of(workbook: CalamineWorkbook, name: str, max_bytes: int) -> Rows:
+    """A word merged down several rows, such as their group, belongs to each of them."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    height, width = (last + 1 for last in sheet.end or (0, 0))
+    if height * width * BYTES_PER_CELL > max_bytes:
+        raise ReadError(
+            f"The sheet {wording.quoted(name)} reaches row {height:,} and column {width:,}, which "
+            "is too large. Delete any stray cells far from the table, or save it as CSV."
+        )
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        if top < len(rows) and left < len(rows[top]) and isinstance(rows[top][left], str):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    return rows
 
 
 def _has_numbers(rows: Rows) -> bool:

@@ -26,6 +26,7 @@ NOT_TABLES = {
     b"\xff\xd8\xff": "a picture",
     b"<!doctype": "a web page",
     b"<html": "a web page",
+    b"<table": "a web page",
     b"<?xml": "XML",
     b"{\\rtf": "rich text",
     b'{"': "JSON",

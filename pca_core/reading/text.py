@@ -13,8 +13,8 @@ import pyarrow as pa
 from clevercsv import Detector
 
 from pca_core.errors import FormatError, ReadError
-from pca_core.reading.layout import Record
 from pca_core.reading.numbers import with_plain_numbers
+from pca_core.reading.records import Record
 from pca_core.reading.source import SAVE_AS
 from pca_core.table import Dialect, Separator
 

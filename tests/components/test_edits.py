@@ -51,7 +51,7 @@ def test_a_selection_holds_undrawn_rows_and_outlives_the_plot_it_was_made_on(upl
 
 
 def test_transposing_forgets_the_choices_that_name_rows_and_columns(example, after):
-    page = after(after(example("setosa"), select_rows, "raw", BOX), set_transposed, True)
+    page = after(after(example("iris"), select_rows, "raw", BOX), set_transposed, True)
     assert page.analysis.result.centered.values.shape == (4, 150)
     assert not page.selected.any()
 

@@ -130,5 +130,15 @@ def test_advice(name, recipe, fixes):
     assert [a.fix for a in advise(analyze(read_table(EXAMPLES[name].path), recipe))] == fixes
 
 
+def test_spectra_in_columns_are_named_by_their_axis(read):
+    spectra = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 4)), range(400, 460, 2))
+    table = read(spectra.add_prefix("s").to_csv(index_label="Wavelength (nm)"))
+    (advice,) = advise(analyze(table))
+    result = analyze(table, advice.recipe).result
+    assert (list(result.rows), result.columns[1]) == (["s0", "s1", "s2", "s3"], "402")
+    without_s3 = Recipe(roles=Roles(active="2-4", label="1")).transposed(True)
+    assert len(analyze(table, without_s3).rows) == 3
+
+
 def test_advice_to_transpose(read):
     assert [advice.recipe.transpose for advice in advise(analyze(read(GENES)))] == [True]

@@ -46,12 +46,12 @@ def turn_column_page(page: Page, value: Position) -> State:
 
 
 def found_columns(page: Page) -> list[int]:
-    """By range or list, or else by part of the name."""
+    """By part of the name, or by range."""
     search, names = page.view.column_search, page.table.names
-    if search[:1].isdigit() or "," in search or ":" in search:
-        with suppress(DataError):
-            return read_ranges(search, names)
-    return [n for n, name in enumerate(names) if search.casefold() in name.casefold()]
+    found = {n for n, name in enumerate(names) if search.casefold() in name.casefold()}
+    with suppress(DataError):
+        found.update(read_ranges(search, names))
+    return sorted(found)
 
 
 def listed_columns(page: Page) -> tuple[int, list[int], int]:
@@ -77,7 +77,10 @@ def columns_card(page: Page) -> list[Any]:
         className="toolbar",
     )
     if not found:
-        return [toolbar, html.P("No column matches.")]
+        return [
+            toolbar,
+            html.P(f"No name or range matches. There are {len(page.columns):,} columns."),
+        ]
     head = ["#", "Name", term("Role", "role"), "Why", "Values", "", "Missing"]
     return [toolbar, table(head, [_describe(page, column) for column in listed], "columns")]
 

@@ -1,6 +1,6 @@
 """How the file was read, with the means to correct it and a preview of the result."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Literal
 
 from dash import html
@@ -9,25 +9,28 @@ from pydantic import TypeAdapter
 from components.editing import edit
 from components.page import Page
 from components.widgets import select, table
-from pca_core import DataError, Dialect, wording
+from pca_core import DataError, Dialect, Recipe, wording
 from pca_core.reading import Preview
 from pca_core.reading.text import ENCODINGS
 from pca_core.table import SEPARATOR_NAMES
-from pca_server.state import State
+from pca_server.state import State, View
 
 Setting = Literal["separator", "decimal", "encoding", "header", "sheet", "uneven"]
 AUTOMATIC = "/automatic"  # no sheet's name has a slash
-PREVIEW_LINES, PREVIEW_FIELDS, HEADER_CHOICES = 6, 12, 100
+PREVIEW_LINES, PREVIEW_FIELDS = 6, 12
 
+SEARCHED_LINES = 60  # shown when no header was found
 _DIALECT = TypeAdapter(Dialect)
 
 
 @edit
 def correct_reading(page: Page, setting: Setting, value: str) -> State:
-    """The columns may now be others, so the choices that name columns are forgotten."""
     kept = {} if setting == "sheet" else asdict(page.state.dialect)
     dialect = _DIALECT.validate_python(kept | {setting: None if value == AUTOMATIC else value})
-    return State(page.state.source, page.state.tab, dialect)
+    after = replace(page.with_view(lasso=None, toggled_rows=()), dialect=dialect)
+    if setting in {"separator", "sheet", "header"}:  # the columns may now be others
+        return replace(after, recipe=Recipe(), view=View())
+    return after
 
 
 def reading_card(page: Page) -> list[Any]:
@@ -44,13 +47,15 @@ def reading_card(page: Page) -> list[Any]:
 
     def chooser(label: str, setting: Setting, choices: dict[Any, str]) -> html.Div:
         value, guess = getattr(chosen, setting), choices.get(getattr(found, setting))
-        automatic = f"{guess} (detected)" if guess and value is None else "Detect"
+        automatic = (
+            f"{guess.partition(': ')[0]} (detected)" if guess and value is None else "Detect"
+        )
         current = AUTOMATIC if value is None else value
         return select(
             label, correct_reading, {AUTOMATIC: automatic} | choices, current, setting=setting
         )
 
-    lines = {record.line: f"Line {record.line}" for record in preview.records[:HEADER_CHOICES]}
+    lines = {record.line: f"Line {record.line}: {record.text}" for record in preview.records}
     fields = [
         chooser("Header", "header", {0: "None"} | lines),
         chooser("Decimal mark", "decimal", {".": "Point: 1.5", ",": "Comma: 1,5"}),
@@ -76,7 +81,8 @@ def reading_card(page: Page) -> list[Any]:
 
 def _preview_table(preview: Preview, header: int | None) -> html.Div:
     above = sum(record.line < (header or 0) for record in preview.records)
-    records = preview.records[max(0, above - PREVIEW_LINES) : above + PREVIEW_LINES]
+    around_header = preview.records[max(0, above - PREVIEW_LINES) : above + PREVIEW_LINES]
+    records = around_header if header is not None else preview.records[:SEARCHED_LINES]
     widest = max((len(record.cells) for record in records), default=0)
     width = min(widest, PREVIEW_FIELDS)
     rows = []

@@ -57,6 +57,12 @@ def test_evidence_deep_in_the_file_counts(read):
     assert table.values[-3:, 0].tolist() == [999, 1000, 1200000]
 
 
+def test_three_decimals_are_only_believed_throughout(read):
+    assert read("x\ty\n8.404\t1\n1.301\t5\n").values[0, 0] == 8.404
+    with pytest.raises(ReadError, match=r"could be 8\.404 or 8404"):
+        read("x\ty\n8.404\t1\n487\t5\n")
+
+
 def test_with_no_evidence_the_reader_asks(read):
     with pytest.raises(ReadError, match=r'"1,234" in "x" could be 1\.234 or 1234'):
         read(column("1,234", "5,678"))

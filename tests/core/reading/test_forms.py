@@ -88,6 +88,13 @@ FORMS = {
     "padded footer": CLEAN + ",,,\nSource: our own survey,,,\n",
     "total": CLEAN + "Total,14.31,28631.5,19.25\n",
     "unlabelled total": CLEAN + ",14.31,28631.5,19.25\n",
+    "total on top": f"{HEADER}\nTotal,14.31,28631.5,19.25\n{BODY}",
+    "subtotal": CLEAN.replace("Cy", "North total,1.935,2180.25,1.5\nCy"),
+    "detection limits": f"{HEADER}\nDetection limit,0.01,0.1,0.1\n{BODY}",
+    "matrix below": CLEAN + "\n,depth,mass,heat\ndepth,1,,\nmass,0.1,1,\nheat,0.2,0.9,1\n",
+    "long preamble": "".join(f"Setting {n},{n}.5\n" for n in range(300)) + CLEAN,
+    "metadata that holds numbers": f"!Sample_taxid,9606,9606,9606\n!begin\n{CLEAN}!end\n",
+    "flags": CLEAN.replace("4.5", "4.5 p").replace("980", "980 e"),
     "statistics": CLEAN + "Mean,2.9,5726,3.9\nSD,2.6,6230,5.9\n",
     "empty rows": CLEAN.replace("Cy", "\n,,,\n  \nCy"),
     "trailing separators": each_line("{},,"),
@@ -130,6 +137,16 @@ def test_whatever_is_skipped_gets_a_note(read, form):
 )
 def test_other_code_pages(read, encoding, names):
     assert ",".join(read(f"{names}\n{BODY.replace('é', 'a')}".encode(encoding)).names) == names
+
+
+def test_hidden_sheets_are_passed_over_and_merged_groups_filled(read):
+    file = io.BytesIO()
+    with pd.ExcelWriter(file) as workbook:
+        FRAME.to_excel(workbook, sheet_name="Lookup")
+        grouped = FRAME.assign(side=list("nnnss")).set_index(["side", "site"])
+        grouped.to_excel(workbook, sheet_name="Data", merge_cells=True)
+        workbook.sheets["Lookup"].sheet_state = "hidden"
+    assert read(file.getvalue()).texts[0].tolist() == list("nnnss")
 
 
 def test_the_first_sheet_with_numbers_is_read_unless_another_is_chosen(read):

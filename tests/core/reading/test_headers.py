@@ -41,6 +41,16 @@ def test_no_header(read, columns, prefix):
     assert_array_equal(table.values[:, -columns:], VALUES[:, :columns])
 
 
+@pytest.mark.parametrize("header", ["Sample,101.07,89.02,233.15", "Rat,0,7,14"])
+def test_a_heading_beside_numbers(read, header):
+    assert read(f"{header}\n{lines(3, 'r{},')}").names == tuple(header.split(","))
+
+
+@pytest.mark.parametrize("first", ["r,BDL,BDL,3.2", "r,refused,refused,4", "r,?,?,?"])
+def test_a_first_row_with_gaps_is_data(read, first):
+    assert len(read(f"name,a,b,c\n{first}\n{lines(3, 'r{},')}")) == 13
+
+
 def test_a_first_row_that_happens_to_count_is_data(read):
     assert len(read("1,2,3\n3,1,4\n2,5,1\n1,1,3\n4,2,2\n")) == 5
 

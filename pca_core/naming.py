@@ -1,0 +1,66 @@
+"""What a column's name says about it."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+Hint = Literal["id", "counter", "class", "group", "date", "when", "where", "rank", "axis", "record"]
+
+LONGEST_NAME = 3  # words; more is a survey's question, whose last word says nothing
+_PATTERNS: dict[Hint, str] = {
+    "id": r"(.* )?(ids?|uu?id|code|zip|zipcode|postcode|fips)|id .*|index|idx|row|rownames|key|#"
+    r"|serial|subject|sample|obs|seqn|entrez.*|unnamed.*"
+    r"|(user|customer|employee|sample|subject|patient|student|gene|row|record|item|case|phone|order)"
+    r" ?(id|no|nr|num|number)",
+    "counter": r"(.* )?(no|nr|num|number|participant|respondent|patient|case)",
+    "class": r".*class|(.* )?(classe|label|target|groupe?|type|category|cluster|species|variety"
+    r"|cultivar|segment|diagnosis|outcome|treatment|condition|digit)",
+    "group": r"(.* )?(sex|gender|region|site|batch|channel|origin|race)",
+    "date": r"(\S+ )?(date|datetime|timestamp)",
+    "when": r"year|month|day|week|année|jahr",
+    "where": r"lat|lon|lng|(\S+ )?(latitude|longitude)",
+    "rank": r"rank|ranking|rang|classement",
+    "axis": r"(wave ?(length|number)|raman shift|m z|2 ?theta).*|nm|cm 1",
+}
+_HINT = re.compile("|".join(f"(?P<{hint}>{pattern})" for hint, pattern in _PATTERNS.items()))
+# Where the first name is present, the others are an exporting program's own records.
+_EXPORTS = {
+    r"chr|chrom|chromosome": r"start|end|stop|length|pos|position",
+    r"response id": r"status|progress|duration in seconds|finished",
+}
+_POINT_ON_AXIS = re.compile(r"[^\W\d]{0,2}[_ ]?(\d+(?:[.,]\d+)?) ?(?:nm|cm-1|ppm)?")
+
+
+def hints(names: Sequence[str]) -> list[str | None]:
+    """A `Hint` for each name that gives one."""
+    phrases = list(map(_phrase, names))
+    records = [
+        own for sign, own in _EXPORTS.items() if any(map(re.compile(sign).fullmatch, phrases[:30]))
+    ]
+
+    def hint(phrase: str) -> str | None:
+        if any(re.fullmatch(pattern, phrase) for pattern in records):
+            return "record"
+        match = _HINT.fullmatch(phrase) if phrase.count(" ") < LONGEST_NAME else None
+        return match.lastgroup if match else None
+
+    return list(map(hint, phrases))
+
+
+def series_among(names: Sequence[str], columns: Sequence[int]) -> list[int]:
+    """The columns named by rising or falling numbers, as in a spectrum, if they are nearly all."""
+    found = {
+        column: float(match[1].replace(",", "."))
+        for column in columns
+        if (match := _POINT_ON_AXIS.fullmatch(names[column]))
+    }
+    points = list(found.values())
+    # Q1, Q2… and V1, V2… are only numbered.
+    is_series = len(found) >= max(20, 0.8 * len(columns)) and min(points) > 2
+    return list(found) if is_series and sorted(points) in (points, points[::-1]) else []
+
+
+def _phrase(name: str) -> str:
+    """'PassengerId' and 'passenger_id' both give 'passenger id'."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100])
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
