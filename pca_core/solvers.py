@@ -85,7 +85,7 @@ def _largest_eigenpairs(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
         values, vectors = eigh(symmetric, subset_by_index=(size - count, size - 1))
     else:
         values, vectors = np.linalg.eigh(symmetric)
-    return values[::-1][:count], vectors[:, ::-1][:, :count]
+    return np.asarray(values[::-1][:count]), np.asarray(vectors[:, ::-1][:, :count])
 
 
 def drop_unresolved(components: Components, centered: Centered) -> Components:
