@@ -127,7 +127,7 @@ def read_cells(cells: pa.Array) -> Cells:
 def with_plain_numbers(lines: list[str]) -> list[str]:
     """Lines with 1.234,5 € reduced to digits, so as not to mislead the separator's detector."""
     text = pa.array(lines, pa.string())
-    text = pc.replace_substring_regex(text, r"\p{Sc}([-\d])| ?\p{Sc}", r"\1")
+    text = pc.replace_substring_regex(text, r"( ?)\p{Sc}([-\d])| ?\p{Sc}", r"\1\2")
     text = pc.replace_substring_regex(text, rf'(\d) ?{_UNIT}([,;\t|"]|$)|(\d)%', r"\1\2\3")
     plain = [re.sub(r"(?<=\d)\.(?=\d)", "", line) for line in text.to_pylist()]
     plain = [
