@@ -93,8 +93,9 @@ def _cells_of(workbook: CalamineWorkbook, name: str, max_bytes: int) -> Rows:
     """A word merged down several rows, such as their group, belongs to each of them."""
     try:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
-    except MergedCellsNotSupported:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        merged = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:  # ods
+        sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
     height, width = (last + 1 for last in sheet.end or (0, 0))
     if height * width * BYTES_PER_CELL > max_bytes:
         raise ReadError(
@@ -102,7 +103,7 @@ def _cells_of(workbook: CalamineWorkbook, name: str, max_bytes: int) -> Rows:
             "is too large. Delete any stray cells far from the table, or save it as CSV."
         )
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, _) in merged:
         if top < len(rows) and left < len(rows[top]) and isinstance(rows[top][left], str):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
