@@ -18,7 +18,8 @@ MISSING_WORDS = [
 _MISSING = (
     r"^(#[\pL/0]+[!?]|err:\d+|: [a-z]+|[-+]?(inf|infinity|∞))$"  # spreadsheet errors, infinities
 )
-_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč)"
+_SIGN = r"[\p{Sc}Ј｣Ђ\x80]"  # with what £ and € become if the code page is taken for another
+_CURRENCY = rf"(?:[A-Z]{{0,2}}{_SIGN}|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč)"
 _UNIT = (
     r"(?:%|‰|°[CF]?|[nµμumcdk]?[mgsL]|ml|dl|min|h|t|in|ft|lbs?|oz|mph|hp|pp[mb]|k?(?:cal|Wh?|Hz|Pa)"
     r"|m?mol|mmHg|bpm|years?|days?|[kMG]B)[²³]?(?:/\pL{1,3}[²³]?)?"
@@ -27,7 +28,7 @@ _LOOKALIKES = str.maketrans(
     "−–－＋．，％’\xa0\u202f\u2009\u3000０１２３４５６７８９",
     "---+.,%'    0123456789",
     "\u200b\ufeff",
-) | str.maketrans("Ј｣Ђ\x80", "££€€")  # the same bytes in other Windows code pages
+)
 # Leading zeros and long runs of digits suggest an identifier, which a float would spoil.
 _CODE = r"^(0\d+|\d{16,})$"
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;|])(-?\d+),(\d+)(?![^\s;|eE])")
@@ -127,7 +128,7 @@ def read_cells(cells: pa.Array) -> Cells:
 def with_plain_numbers(lines: list[str]) -> list[str]:
     """Lines with 1.234,5 € reduced to digits, so as not to mislead the separator's detector."""
     text = pa.array(lines, pa.string())
-    text = pc.replace_substring_regex(text, r"( ?)\p{Sc}([-\d])| ?\p{Sc}", r"\1\2")
+    text = pc.replace_substring_regex(text, rf"( ?){_SIGN}([-\d])| ?{_SIGN}", r"\1\2")
     text = pc.replace_substring_regex(text, rf'(\d) ?{_UNIT}([,;\t|"]|$)|(\d)%', r"\1\2\3")
     plain = [re.sub(r"(?<=\d)\.(?=\d)", "", line) for line in text.to_pylist()]
     plain = [
