@@ -4,6 +4,7 @@ from dash import Dash
 
 from components import editing, shell
 from components.panels import steps
+from components.panels.lab import moving
 from pca_server import routes
 from pca_server.library import Library
 from pca_server.settings import Settings
@@ -21,6 +22,7 @@ def create_app(settings: Settings) -> Dash:
     )
     library = Library(settings)
     routes.register(app.server, library)
+    moving.register(app.server, library)
     for part in (shell, editing, steps):
         part.register(app, library)
     return app

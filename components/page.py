@@ -1,8 +1,9 @@
 """A State with the data that it names, each part fetched only if a panel asks for it."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from pca_core.roles import Column
 from pca_server.library import Library
 from pca_server.state import Lasso, State, View
 
+T = TypeVar("T")
 DRAWN_ROWS = 5000
 
 
@@ -76,8 +78,7 @@ class Page:
             planes = [self.projection.points("centered"), self.projection.points("rotated")]
             return thin(planes, self.colouring.swatch_of, DRAWN_ROWS)
 
-        key = ("drawn", *self._data_key, self.recipe, self.view.axes, self.view.colour)
-        return self.library.remember(key, choose)
+        return self.remember(("drawn", self.view.axes, self.view.colour), choose)
 
     @cached_property
     def selected(self) -> Mask:
@@ -90,11 +91,19 @@ class Page:
         selected[[row for row in self.view.toggled_rows if row < len(selected)]] ^= True
         return selected
 
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Cache something that follows from this analysis and `key`."""
+        return self.library.remember((*self._data_key, self.recipe, key), compute)
+
     def scene(self, screen: Screen) -> Scene:
+        screen = replace(screen, large=self.state.presenting)
         return Scene(self.projection, self.colouring, self.drawn, self.selected, self.view, screen)
 
     def with_view(self, **changes: Any) -> State:
         return replace(self.state, view=replace(self.view, **changes))
+
+    def with_lab(self, **changes: Any) -> State:
+        return self.with_view(lab=replace(self.view.lab, **changes))
 
     def with_axes(self, **changes: Any) -> State:
         return self.with_view(axes=replace(self.view.axes, **changes))

@@ -22,7 +22,11 @@ def refit(page: Page, recipe: Recipe) -> State:
         return replace(page.state, recipe=recipe, view=View())
     # The pair on show stays, even if another would now be chosen, so that before and after compare.
     state = page.state if page.problem else page.with_axes(**vars(page.projection.pinned_axes))
-    after = Page(replace(state, recipe=recipe), page.library)
+    return keeping_signs(page, replace(state, recipe=recipe))
+
+
+def keeping_signs(page: Page, state: State) -> State:
+    after = Page(state, page.library)
     if page.problem or after.problem:
         return after.state
     unflipped = Page(after.with_axes(flipped=()), page.library)

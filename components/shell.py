@@ -6,8 +6,21 @@ import dash_bootstrap_components as dbc
 from dash import Dash, Input, Output, dcc, html, no_update
 from dash import State as Current
 
+from components.figures.style import Screen
 from components.page import Page
-from components.panels import data, header, preparing, sidebar, status, steps
+from components.panels import (
+    data,
+    header,
+    lab,
+    lessons,
+    play,
+    preparing,
+    presenting,
+    shaping,
+    sidebar,
+    status,
+    steps,
+)
 from components.widgets import icon
 from pca_core import DataError
 from pca_server.library import Library
@@ -22,7 +35,7 @@ INDEX = """<!DOCTYPE html>
 <footer>{%config%}{%scripts%}{%renderer%}</footer>
 </body>
 </html>"""
-SLOTS = ["dataset", "tabs", "controls", "more", "banners", "tab", "status"]
+SLOTS = ["dataset", "tabs", "controls", "more", "lesson-bar", "banners", "tab", "status"]
 
 
 def layout() -> html.Div:
@@ -40,10 +53,10 @@ def layout() -> html.Div:
     ]
     return html.Div(
         [
-            header.layout(),
+            header.layout(presenting.toggle()),
             html.Div(id="busy"),
             html.Aside([close, html.Div(id="controls"), more], id="sidebar"),
-            html.Main([html.Div(id="banners"), html.Div(id="tab")]),
+            html.Main([html.Div(id="lesson-bar"), html.Div(id="banners"), html.Div(id="tab")]),
             html.Div(id="status", role="status"),
             html.Div(notices, id="notices"),
             html.Div([icon("upload"), "Drop a table to see its PCA"], id="drop-zone"),
@@ -68,39 +81,65 @@ def register(app: Dash, library: Library) -> None:
 
     @app.callback(
         output={slot: Output(slot, "children") for slot in SLOTS}
-        | {"steps_open": Output("steps-open", "data"), "uploads": Output("uploads", "data")},
-        inputs=[Input("url", "search")],
+        | {"steps_open": Output("steps-open", "data"), "uploads": Output("uploads", "data")}
+        | {"mode": Output("shell", "className")},
+        inputs=[Input("url", "search"), Input("screen", "data")],
         state=[Current("steps-open", "data"), Current("uploads", "data")],
     )
-    def fill(search: str, steps_open: bool, uploads: list[str] | None) -> dict[str, Any]:
+    def fill(
+        search: str, screen: dict[str, bool], steps_open: bool, uploads: list[str] | None
+    ) -> dict[str, Any]:
         uploads = [str(upload) for upload in (uploads or [])[: header.REMEMBERED_UPLOADS]]
         try:
-            page = Page(library.links.read(search), library)
-            library.dataset(page.state.source)
+            return _slots(
+                Page(library.links.read(search), library), Screen(**screen), steps_open, uploads
+            )
         except DataError as error:
-            return dict.fromkeys(SLOTS) | {
+            return dict.fromkeys([*SLOTS, "mode", "steps_open"]) | {
                 "dataset": header.dataset_menu(None, uploads, library),
                 "banners": status.problem_banner(str(error)),
-                "steps_open": False,
                 "uploads": uploads,
             }
-        uploads = header.remember_upload(uploads, page.state.source)
-        shows_steps = page.state.tab == "steps" and not page.problem
-        return {
-            "dataset": header.dataset_menu(page.state.source, uploads, library),
-            "tabs": header.tabs(page.state.tab),
-            "controls": sidebar.controls(page),
-            "more": preparing.controls(page),
-            "banners": status.banners(page),
-            # Steps fills itself, so that the old plots stay while the next are computed.
-            "tab": no_update if shows_steps and steps_open else _tab(page),
-            "status": status.status_line(page),
-            "steps_open": shows_steps,
-            "uploads": uploads,
-        }
 
 
-def _tab(page: Page) -> html.Div | None:
+def _slots(page: Page, screen: Screen, steps_open: bool, uploads: list[str]) -> dict[str, Any]:
+    state = page.state
+    page.library.dataset(state.source)  # refuses an unknown upload
+    uploads = header.remember_upload(uploads, state.source)
+    four_views, about_data = (
+        steps.shows_four_views(state) and not page.problem,
+        state.tab != "lessons",
+    )
+    # In a lesson, advice would give the answers away.
+    notices = status.banners(page) if page.problem or not state.place else []
+    return {
+        "dataset": header.dataset_menu(state.source, uploads, page.library),
+        "tabs": header.tabs(state.tab),
+        "controls": sidebar.controls(page) if about_data else None,
+        "more": preparing.controls(page) if about_data else None,
+        "lesson-bar": lessons.bar(page, state.place) if state.place else None,
+        "banners": [*notices, *shaping.sliders(page)] if about_data else None,
+        # The four views fill themselves, so that only the plots that change are redrawn.
+        "tab": no_update if four_views and steps_open else _tab(page, screen),
+        "status": status.status_line(page) if about_data else None,
+        "mode": f"tab-{state.tab}{' presenting' * state.presenting}",
+        "steps_open": four_views,
+        "uploads": uploads,
+    }
+
+
+def _tab(page: Page, screen: Screen) -> html.Div | None:
+    if page.state.tab == "lessons":
+        return lessons.index()
     if page.state.tab == "data":
         return data.layout(page)
-    return None if page.problem else steps.layout()
+    if page.problem:
+        return None
+    if steps.shows_four_views(page.state):
+        return steps.layout()
+    scene, step = page.scene(screen), page.view.enlarged
+    if page.state.tab == "lab":
+        return lab.layout(page, scene)
+    view = steps.enlarged_layout(page, scene, step) if step else play.layout(page, scene)
+    legend = html.Div(steps.legend_line(page), className="legend-line")
+    return html.Div([legend, view], className="one-view", id="one-step")

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import html
+import plotly.graph_objects as go
+from dash import dcc, html
 
 from components.editing import Edit, calls
+from components.figures.style import STILL_CONFIG, Props, Screen, to_json
 from pca_core import wording
 
 Choices = Mapping[Any, str]
@@ -38,6 +40,21 @@ def text_input(
         id=_id(function, arguments), value=text, placeholder=hint, size="sm", autocomplete="off"
     )
     return _field(label, control, function, arguments)
+
+
+def slider(
+    label: str,
+    function: Edit,
+    value: float,
+    low: float,
+    high: float,
+    step: float,
+    **arguments: object,
+) -> html.Div:
+    """The edit is made on release; meanwhile edits.mjs keeps the number beside it up to date."""
+    span: dict[str, Any] = {"min": low, "max": high, "step": step, "value": value}
+    control = dbc.Input(id=_id(function, arguments), type="range", className="form-range", **span)
+    return _field(label, control, function, arguments, html.Output(f"{value:g}"))
 
 
 def switch(label: Any, function: Edit, on: bool) -> html.Div:
@@ -90,6 +107,26 @@ def table(
     return html.Div(html.Table(parts), className=f"scrolling-table {style}", tabIndex=0)
 
 
+def graph(name: str, figure: go.Figure, screen: Screen, style: str = "") -> dcc.Graph:
+    config: Any = screen.config | STILL_CONFIG
+    return dcc.Graph(
+        id=name, figure=figure, config=config, responsive=True, className=f"graph {style}"
+    )
+
+
+def canvas(description: str, style: str = "", takes_keys: bool = False) -> html.Div:
+    role = "application" if takes_keys else "img"
+    drawing = html.Canvas(role=role, tabIndex=0 if takes_keys else None, **aria(label=description))
+    return html.Div(drawing, className=f"stage {style}")
+
+
+def live(name: str, spec: Props, children: list[Any], screen: Screen, style: str) -> html.Div:
+    """A part that the module of this name brings to life; see assets/lib/live.mjs."""
+    # The screen is included so that a change of theme is a change of spec, and redraws.
+    data: dict[str, Any] = {"data-live": name, "data-spec": to_json(spec | {"screen": screen})}
+    return html.Div(children, id=f"live-{name}", className=style, **data)
+
+
 def component_name(index: int) -> html.Span:
     return html.Span(f"PC{index + 1}", className=f"pc pc-{index + 1}")
 
@@ -105,6 +142,8 @@ def _id(function: Edit, arguments: Mapping[str, object]) -> str:
     return "-".join([function.__name__.replace("_", "-"), *map(str, arguments.values())])
 
 
-def _field(label: Any, control: Any, function: Edit, arguments: Mapping[str, object]) -> html.Div:
-    parts = [html.Label(label, htmlFor=control.id), control]
+def _field(
+    label: Any, control: Any, function: Edit, arguments: Mapping[str, object], *more: Any
+) -> html.Div:
+    parts = [html.Label(label, htmlFor=control.id), control, *more]
     return html.Div(parts, className="field", **calls(function, **arguments))

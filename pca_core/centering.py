@@ -74,19 +74,20 @@ class Centered:
         return scores
 
 
-def center(values: Floats, scale: Scale) -> Centered:
+def center(values: Floats, scale: Scale, subtract_mean: bool = True) -> Centered:
     """Find the means and spreads in one pass; for a tall table, the covariance too."""
     n, p = values.shape
     tall = n > p
     # Any value near the mean keeps the sums of squares from cancelling.
     shift = values[evenly_spaced(n, max(32, n // 1000))].mean(axis=0, dtype=np.float64)
+    shift *= subtract_mean
     sums, products = np.zeros(p), np.zeros((p, p) if tall else p)
     for rows in row_blocks(n, p, at_least=min(4 * p, 2048) if tall else 1):
         block = values[rows] - shift
         sums += np.ones(len(block)) @ block
         products += block.T @ block if tall else np.einsum("ij,ij->j", block, block)
 
-    remainder = sums / n
+    remainder = sums / n * subtract_mean
     products -= np.outer(sums, remainder) if tall else sums * remainder
     products /= n - 1
     sd = np.sqrt(np.maximum(products.diagonal() if tall else products, 0))

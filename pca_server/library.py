@@ -2,13 +2,12 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 from cachetools import LRUCache, cached
 
-from pca_core import Analysis, Dialect, Recipe, Table, read_table
+from pca_core import Analysis, Dialect, Recipe, Result, Table, read_table
 from pca_core.analysis import analyze_arranged, arrange
 from pca_core.examples import EXAMPLES
 from pca_core.reading import Preview, preview
@@ -55,9 +54,9 @@ class Library:
         example = EXAMPLES[source.name]
         return Dataset(example.title, example.description, example.credit)
 
-    def preview(self, source: Source, dialect: Dialect) -> Preview:
-        path, limit = self._path(source), self.settings.max_upload_bytes
-        return self.remember(("preview", source, dialect), lambda: preview(path, dialect, limit))
+    def preview(self, upload: str, dialect: Dialect) -> Preview:
+        path, limit = self.uploads.path(upload), self.settings.max_upload_bytes
+        return self.remember(("preview", upload, dialect), lambda: preview(path, dialect, limit))
 
     def table(self, source: Source, dialect: Dialect) -> Table:
         return self.remember(("table", source, dialect), lambda: self._read(source, dialect))
@@ -74,13 +73,10 @@ class Library:
             key, lambda: analyze_arranged(*self.arranged(source, dialect, recipe), recipe)
         )
 
-    def _path(self, source: Source) -> Path:
-        return (
-            self.uploads.path(source.name) if source.kind == "data" else EXAMPLES[source.name].path
-        )
-
     def _read(self, source: Source, dialect: Dialect) -> Table:
-        path, is_shared = self._path(source), source.kind == "data" and dialect == Dialect()
+        if source.kind == "example":
+            return EXAMPLES[source.name].table(source.shape)
+        path, is_shared = self.uploads.path(source.name), dialect == Dialect()
         if is_shared and (table := self._tables.load(source.name)) is not None:
             return table
         table = read_table(path, dialect, self.settings.max_upload_bytes)
@@ -97,7 +93,9 @@ def _bytes_held(value: object) -> int:
         case Table():
             return value.values.nbytes + sum(text.nbytes for text in value.texts.values())
         case Analysis():
-            return _bytes_held(value.table) + value.result.centered.values.nbytes
+            return _bytes_held((value.table, value.result))
+        case Result():
+            return value.centered.values.nbytes
         case tuple():
             return sum(map(_bytes_held, value))
     return 0

@@ -1,6 +1,7 @@
 """A State as a query string, and back.
 
     ?example=iris&tab=data                  a dataset as it first appears
+    ?lesson=units&step=2                    a lesson's step as it first appears
     ?s=1.PAYLOAD.CHECKSUM&example=iris      with changes: zlib-compressed JSON, in base64url
     ?s=1.~KEY.CHECKSUM&example=iris         with a payload so long that the server keeps it
 
@@ -13,7 +14,7 @@ import re
 import zlib
 from dataclasses import replace
 from pathlib import Path
-from typing import cast, get_args
+from typing import Any, get_args
 from urllib.parse import parse_qsl, urlencode
 
 import orjson
@@ -22,7 +23,8 @@ from pydantic import TypeAdapter
 from pca_core import DataError
 from pca_core.examples import FIRST_EXAMPLE
 from pca_server.folders import creating
-from pca_server.state import Source, State, Tab, opening_state
+from pca_server.lessons import lesson_state
+from pca_server.state import Experiment, Source, State, Tab, opening_state
 
 VERSION = "1"
 LONGEST_PAYLOAD = 1800
@@ -38,12 +40,21 @@ class Links:
         self.folder = folder
 
     def write(self, state: State) -> str:
-        query = {state.source.kind: state.source.name} | (
-            {"tab": state.tab} if state.tab != "steps" else {}
-        )
-        if replace(state, tab="steps") == opening_state(state.source):
+        mode = {"present": "1"} if state.presenting else {}
+        if (place := state.place) and replace(state, presenting=False) == lesson_state(
+            place.lesson, place.step
+        ):
+            return "?" + urlencode({"lesson": place.lesson, "step": place.step + 1} | mode)
+        query: dict[str, str] = {state.source.kind: state.source.name}
+        query |= {"tab": state.tab} if state.tab != "steps" else {}
+        query |= {"experiment": state.experiment} if state.experiment != "line" else {}
+        query |= mode
+        rest = replace(state, tab="steps", experiment="line", presenting=False)
+        if rest == opening_state(Source(state.source.kind, state.source.name)):
             return "?" + urlencode(query)
-        changes = _STATE.dump_json(state, exclude={"source", "tab"}, exclude_defaults=True)
+        changes = _STATE.dump_json(
+            rest, exclude={"source": {"kind", "name"}}, exclude_defaults=True
+        )
         payload = base64.urlsafe_b64encode(zlib.compress(changes, 9)).decode().rstrip("=")
         if len(payload) > LONGEST_PAYLOAD:
             payload = self._store(payload)
@@ -51,12 +62,19 @@ class Links:
 
     def read(self, search: str) -> State:
         query = dict(parse_qsl(search.removeprefix("?"), keep_blank_values=True))
+        presenting = query.get("present") == "1"
+        if "lesson" in query:
+            step = int(query["step"]) if re.fullmatch("[0-9]{1,3}", query.get("step", "")) else 1
+            return replace(lesson_state(query["lesson"], step - 1), presenting=presenting)
         source = Source("example", query.get("example", FIRST_EXAMPLE))
         if "data" in query:
             source = Source("data", query["data"])
-        state = self._decode(query["s"], source) if "s" in query else opening_state(source)
-        tab = query.get("tab")
-        return replace(state, tab=cast(Tab, tab) if tab in get_args(Tab) else "steps")
+        return replace(
+            self._decode(query["s"], source) if "s" in query else opening_state(source),
+            tab=_one_of(Tab, query.get("tab")),
+            experiment=_one_of(Experiment, query.get("experiment")),
+            presenting=presenting,
+        )
 
     def _decode(self, parameter: str, source: Source) -> State:
         version, _, rest = parameter.partition(".")
@@ -71,9 +89,13 @@ class Links:
         try:
             packed = base64.urlsafe_b64decode(payload + "==")
             changes = orjson.loads(zlib.decompressobj().decompress(packed, LARGEST_STATE))
-            return _STATE.validate_python({**changes, "source": source})
-        except (ValueError, TypeError, zlib.error):
+            changes["source"] |= {"kind": source.kind, "name": source.name}
+            state = _STATE.validate_python(changes)
+        except (ValueError, TypeError, KeyError, zlib.error):
             raise DataError(DAMAGED) from None
+        if state.place:
+            lesson_state(state.place.lesson, state.place.step)  # refuses an unknown step
+        return state
 
     def _store(self, payload: str) -> str:
         key = "~" + hashlib.sha256(payload.encode()).hexdigest()[:32]
@@ -86,6 +108,11 @@ class Links:
             return (self.folder / key[1:] / "payload").read_text()
         except FileNotFoundError:
             raise DataError("This link's settings are kept on another server.") from None
+
+
+def _one_of(choices: Any, value: str | None) -> Any:
+    """The value, if this Literal type allows it; else its first."""
+    return value if value in get_args(choices) else get_args(choices)[0]
 
 
 def _checksum(payload: str, source: Source) -> str:

@@ -7,8 +7,11 @@ from pydantic import Field, FiniteFloat
 
 from pca_core import DataError, Dialect, Recipe, wording
 from pca_core.examples import EXAMPLES
+from pca_core.examples.synthetic import Shape
 
-Tab = Literal["steps", "data"]
+Tab = Literal["steps", "lab", "lessons", "data"]
+Experiment = Literal["line", "move", "units", "rebuild", "arithmetic", "space"]
+Stage = Literal["raw", "centered", "scaled", "rotated", "mirrored", "reduced", "rebuilt"]
 Scatter = Literal["raw", "centered", "rotated"]
 Step = Literal["raw", "centered", "rotated", "scree"]
 RowFilter = Literal["all", "selected", "dropped"]
@@ -22,6 +25,7 @@ Corners = Annotated[
 class Source:
     kind: Literal["example", "data"]
     name: str  # the example's name, or the upload's id
+    shape: Shape = Shape()  # of a made-up example
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,27 @@ class Lasso:
     axes: Axes
 
 
+Coordinate = Annotated[float, Field(gt=-1e100, lt=1e100)]
+# A fitted row and where it now lies, or None if it is removed. Later numbers are added points.
+Changes = Annotated[
+    tuple[tuple[Position, tuple[Coordinate, Coordinate] | None], ...], Field(max_length=2000)
+]
+
+
+@dataclass(frozen=True)
+class Lab:
+    revealed: bool = False
+    regressions: bool = False
+    changes: Changes = ()
+    changed_data: str = ""  # a digest of the points that the changes were made to
+    unit_column: Position | None = None
+    unit_power: Annotated[int, Field(ge=-6, le=6)] = 0
+    centering: bool = True
+    row: Position | None = None
+    component: Position = 0
+    triple: Annotated[tuple[Position, ...], Field(max_length=3)] = ()
+
+
 @dataclass(frozen=True)
 class View:
     """Every choice that changes only the picture."""
@@ -54,6 +79,9 @@ class View:
     origin: bool = False
     kept: Annotated[int, Field(ge=1)] = 2
     math: tuple[Step, ...] = ()
+    enlarged: Step | None = None
+    play: Stage | Literal["all"] | None = None  # where the animation goes when it opens
+    lab: Lab = Lab()
     lasso: Lasso | None = None
     toggled_rows: tuple[Position, ...] = ()  # added to the lasso's rows, or taken from them
     column_search: str = ""
@@ -63,12 +91,22 @@ class View:
 
 
 @dataclass(frozen=True)
+class Place:
+    lesson: str
+    step: Position = 0
+    guess: Position | None = None
+
+
+@dataclass(frozen=True)
 class State:
     source: Source
     tab: Tab = "steps"
     dialect: Dialect = Dialect()
     recipe: Recipe = Recipe()
     view: View = View()
+    experiment: Experiment = "line"
+    place: Place | None = None
+    presenting: bool = False
 
 
 def opening_state(source: Source) -> State:

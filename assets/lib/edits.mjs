@@ -19,6 +19,11 @@ export function watchControls() {
     const button = target.closest("button[data-edit]");
     if (button) sendFrom(button);
   });
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches("[data-edit] > [type=range]")) {
+      target.nextSibling.firstChild.data = target.value; // React keeps hold of that text node
+    }
+  });
   // Captured, since React puts a control back to its last rendered value after the event.
   document.addEventListener(
     "change",

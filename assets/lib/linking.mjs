@@ -8,7 +8,7 @@ const wired = new WeakSet();
 let hovered = null;
 let dragging = false;
 
-const plotOf = (view) => document.querySelector(`#view-${view} .js-plotly-plot`);
+const plotOf = (view) => document.querySelector(`[id^=view-][id$=-${view}] .js-plotly-plot`);
 const plots = () => SCATTERS.map(plotOf).filter((plot) => plot?.data?.length);
 const afterPaint = (action) =>
   requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(action)));
@@ -74,6 +74,10 @@ function wire(view, plot) {
     plot.on("plotly_click", ({ points }) => sendEdit("keep_components", { value: points[0].x }));
     return;
   }
+  if (view === "row") {
+    plot.on("plotly_click", ({ points }) => sendEdit("choose_row", { value: `${points[0].customdata}` }));
+    return;
+  }
   plot.on("plotly_hover", ({ points }) => showHover(points[0]));
   plot.on("plotly_unhover", () => showHover(null));
   plot.on("plotly_afterplot", () => showHover(hovered));
@@ -85,10 +89,11 @@ function wire(view, plot) {
 export function watchPlots() {
   // dcc.Graph makes its plot late and tells nobody, so each is wired when a pointer reaches it.
   const reach = ({ target }) => {
-    const plot = target.closest?.("[id^=view-] .js-plotly-plot");
+    const graph = target.closest?.("[id^=view-], #pick-row");
+    const plot = graph?.querySelector(".js-plotly-plot");
     if (!plot?.on || wired.has(plot)) return;
     wired.add(plot);
-    wire(plot.closest("[id^=view-]").id.replace("view-", ""), plot);
+    wire(graph.id.split("-").at(-1), plot);
   };
   for (const type of ["pointerover", "pointerdown"]) {
     document.addEventListener(type, reach, { capture: true });

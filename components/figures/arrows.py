@@ -89,5 +89,5 @@ def _label(arrow: Arrow, end: Floats, box: Floats, theme: Theme) -> Props:
         "xanchor": "right" if across > 0.85 else "left" if across < 0.15 else "center",
         "yanchor": "top" if up > 0.85 else "bottom",
         "showarrow": False,
-        "font": {"color": theme.component(arrow.component), "size": 13, "shadow": theme.halo},
+        "font": {"color": theme.component(arrow.component), "shadow": theme.halo},
     }

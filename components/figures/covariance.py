@@ -18,7 +18,7 @@ def covariance_figure(scene: Scene, columns: Indices) -> go.Figure:
         z=matrix,
         zmin=-largest,
         zmax=largest,
-        colorscale=[[0, "#e08214"], [0.5, theme.grid], [1, "#3d8fd1"]],
+        colorscale=theme.signed_scale,
         showscale=not labelled,
         colorbar={"thickness": 10, "outlinewidth": 0},
         xgap=1,
@@ -31,7 +31,7 @@ def covariance_figure(scene: Scene, columns: Indices) -> go.Figure:
     # Ticks by position, since two shortened names may be the same.
     ticks: Props = {"tickvals": list(range(len(names))), "ticktext": names, "fixedrange": True}
     plain = axis("", theme, showgrid=False, zeroline=False, **ticks)
-    plain["tickfont"]["size"] = 11 if len(names) <= 15 else 9
+    plain["tickfont"]["size"] -= 2 * (len(names) > 15)
     return figure(
         [heat_map],
         scene.screen,

@@ -59,6 +59,12 @@ class Projection:
             signs *= conventional_signs(weights[self.pair])
         return weights * signs
 
+    @property
+    def correlation(self) -> float:
+        """Of the two plotted columns, if neither is constant."""
+        covariance = self.covariance("centered")
+        return float(covariance[0, 1] / np.sqrt(covariance.diagonal()).prod())
+
     def points(self, scatter: Scatter, rows: Indices | slice = np.s_[:]) -> Floats:
         """Where fitted rows lie in one of the scatter plots: (rows, 2)."""
         centered = self.result.centered

@@ -13,7 +13,7 @@ def rotated_figure(scene: Scene) -> go.Figure:
     points = projection.points("rotated", scene.drawn)
     outline = ellipse(projection.covariance("rotated"))
     box = filled_out(bounding_box(points, outline))
-    titles = [f"PC{n + 1} ({percent(scene.result.shares[n])})" for n in projection.shown]
+    titles = [f"PC{n + 1} ({percent(scene.result.shares[n], ' ')})" for n in projection.shown]
     return scatter(
         scene,
         points,

@@ -81,7 +81,7 @@ def _traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
         marker: Props = {
             "color": swatch.colour,
             "symbol": swatch.shape,
-            "size": size,
+            "size": size * scene.screen.theme.font_size / 13,
             "opacity": opacity,
         }
         about = f" · {literal(swatch.name)}" if swatch.name else ""

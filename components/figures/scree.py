@@ -60,7 +60,7 @@ def scree_figure(scene: Scene) -> go.Figure:
                 "yanchor": "bottom",
                 "yshift": 3,
                 "showarrow": False,
-                "font": {"size": 11, "color": theme.muted},
+                "font": {"size": theme.font_size - 2, "color": theme.muted},
                 "bgcolor": theme.paper,
             }
         ],

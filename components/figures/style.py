@@ -2,9 +2,10 @@
 
 import html
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import orjson
 import plotly.graph_objects as go
 
 from pca_core import wording
@@ -31,6 +32,11 @@ class Theme:
     grid: str
     axis: str
     components: tuple[str, ...]
+    font_size: int = 13
+
+    @property
+    def signed_scale(self) -> list[str]:
+        return ["#e08214", self.grid, "#3d8fd1"]
 
     @property
     def halo(self) -> str:
@@ -66,6 +72,7 @@ class Screen:
     dark: bool = False
     touch: bool = False
     dense: bool = False  # more than one device pixel to a CSS pixel
+    large: bool = False  # for a projector
 
     @property
     def config(self) -> Any:
@@ -74,7 +81,8 @@ class Screen:
 
     @property
     def theme(self) -> Theme:
-        return DARK if self.dark else LIGHT
+        theme = DARK if self.dark else LIGHT
+        return replace(theme, font_size=18) if self.large else theme
 
 
 def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Figure:
@@ -82,7 +90,7 @@ def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Fi
     base = {
         "template": {},
         "meta": {"rows": rows},
-        "font": {"family": FONT, "size": 13, "color": theme.text},
+        "font": {"family": FONT, "size": theme.font_size, "color": theme.text},
         "paper_bgcolor": theme.paper,
         "plot_bgcolor": theme.paper,
         "margin": MARGIN,
@@ -103,15 +111,20 @@ def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Pr
         "title": {
             "text": title,
             "standoff": 6,
-            "font": {"size": 13, "color": colour or theme.text},
+            "font": {"size": theme.font_size, "color": colour or theme.text},
         },
-        "tickfont": {"size": 11, "color": theme.muted},
+        "tickfont": {"size": theme.font_size - 2, "color": theme.muted},
         "gridcolor": theme.grid,
         "zerolinecolor": theme.axis,
         "exponentformat": "power",
         "automargin": True,
         **more,
     }
+
+
+def to_json(value: object) -> str:
+    options = orjson.OPT_SERIALIZE_NUMPY
+    return orjson.dumps(value, default=lambda array: array.tolist(), option=options).decode()
 
 
 def literal(text: str, length: int = 36) -> str:
@@ -143,5 +156,5 @@ def location(value: float, spread: float) -> str:
     return number(value, min(15, 4 + max(0, math.floor(math.log10(abs(value) / spread)) - 1)))
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.2f} %"
+def percent(share: float, space: str = "\N{NO-BREAK SPACE}") -> str:
+    return f"{100 * share:.2f}{space}%"

@@ -29,8 +29,7 @@ def raw_caption(scene: Scene) -> Caption:
     x, y = (location(centered.mean[n], centered.sd[n]) for n in pair)
     ending = "."
     if not centered.constant[pair].any():
-        covariance = centered.covariance(pair)
-        correlation = covariance[0, 1] / np.sqrt(covariance.diagonal()).prod()
+        correlation = scene.projection.correlation
         ending = f", and the two columns have a correlation of {correlation:z.2f}.".replace(
             "-", "−"
         )
@@ -94,11 +93,11 @@ def rotated_caption(scene: Scene) -> Caption:
         turn = f"Turned {abs(angle):.1f}° {'clockwise' if angle >= 0 else 'anticlockwise'}"
         turn += " and mirrored" if mirrored else ""
     return [
-        f"{turn}, the cloud has {_share(shares[across])} of its ",
+        f"{turn}, the cloud has {percent(shares[across])} of its ",
         term("variance"),
         " along ",
         component_name(across),
-        f" and {_share(shares[up])} along ",
+        f" and {percent(shares[up])} along ",
         component_name(up),
         ", and the two are ",
         term("uncorrelated"),
@@ -113,10 +112,6 @@ def scree_caption(scene: Scene) -> Caption:
     return [
         f"Keeping {kept:,} of {result.rank:,} ",
         term("components", "component"),
-        f" keeps {_share(result.shares[:kept].sum())} of the variance; "
+        f" keeps {percent(result.shares[:kept].sum())} of the variance; "
         f"{'tap' if scene.screen.touch else 'click'} a bar to keep more or fewer.",
     ]
-
-
-def _share(share: float) -> str:
-    return percent(share).replace(" ", "\N{NO-BREAK SPACE}")

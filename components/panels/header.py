@@ -15,27 +15,31 @@ from pca_core.table import distinct_names
 from pca_server.library import Library
 from pca_server.state import Source, State, Tab, opening_state
 
-TABS: dict[Tab, str] = {"steps": "Steps", "data": "Data"}
+TABS: dict[Tab, str] = {"steps": "Steps", "lab": "Lab", "lessons": "Lessons", "data": "Data"}
 REMEMBERED_UPLOADS = 8
 
 
 @edit
 def choose_dataset(page: Page, value: str) -> State:
     source = Source("example" if value in EXAMPLES else "data", value)
-    return replace(opening_state(source), tab=page.state.tab)
+    state = page.state
+    tab = "steps" if state.tab == "lessons" else state.tab
+    return replace(
+        opening_state(source), tab=tab, experiment=state.experiment, presenting=state.presenting
+    )
 
 
 @edit
 def open_upload(page: Page, value: str, tab: Tab) -> State:
-    return State(Source("data", value), tab)
+    return State(Source("data", value), tab, presenting=page.state.presenting)
 
 
 @edit
 def open_tab(page: Page, value: Tab) -> State:
-    return replace(page.state, tab=value)
+    return replace(page.state, tab=value, place=None if value == "lessons" else page.state.place)
 
 
-def layout() -> html.Header:
+def layout(*tools: html.Button) -> html.Header:
     def tool(name: str, title: str, *label: Any, style: str = "") -> html.Button:
         return html.Button(
             list(label), id=name, title=title, className=f"btn btn-sm {style}", **aria(label=title)
@@ -51,6 +55,7 @@ def layout() -> html.Header:
             ),
             html.Span("or drop or paste a table anywhere", className="upload-hint"),
             html.Nav(id="tabs"),
+            *tools,
             tool("theme", "Switch between light and dark", icon("circle-half")),
         ]
     )

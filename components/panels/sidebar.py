@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from dash import html
 
-from components.editing import button, calls, edit
+from components.editing import Edit, button, calls, edit
 from components.glossary import term
 from components.page import Page
 from components.panels.header import open_tab
@@ -58,12 +58,9 @@ def tick_group(page: Page, column: Position, value: Position, on: bool) -> State
 
 @edit
 def plot_column(page: Page, axis: Literal["x", "y"], value: str) -> State:
-    """`value` is the column's name, or its position from 1."""
-    found = read_ranges(value, page.table.names)
-    if len(found) != 1 or found[0] not in page.analysis.active:
-        raise DataError(f"{wording.quoted(value)} is not one of the active columns.")
+    column = active_column(page, value)
     x, y = _replace_or_swap(
-        page.analysis.active[page.projection.pair].tolist(), axis == "y", found[0]
+        page.analysis.active[page.projection.pair].tolist(), axis == "y", column
     )
     return page.with_axes(x=x, y=y)
 
@@ -94,9 +91,39 @@ def controls(page: Page) -> list[Any]:
         [html.H2(term("Scale", "scale")), segmented(set_scale, scales, page.recipe.scale)],
         _rows(page),
     ]
+    if not page.problem and page.state.tab in {"steps", "lab"}:
+        sections.append(_colour(page))
     if not page.problem and page.state.tab == "steps":
-        sections += [_colour(page), _pair(page), _components(page)]
+        sections += [_pair(page), _components(page)]
     return [html.Section(section) for section in sections]
+
+
+def active_column(page: Page, typed: str) -> int:
+    """From its name, or its position from 1."""
+    found = read_ranges(typed, page.table.names)
+    if len(found) != 1 or found[0] not in page.analysis.active:
+        raise DataError(f"{wording.quoted(typed)} is not one of the active columns.")
+    return found[0]
+
+
+def column_field(
+    page: Page,
+    label: str,
+    function: Edit,
+    column: int,
+    among: list[int] | None = None,
+    **arguments: object,
+) -> html.Div:
+    """A menu of columns, by default the active ones; or, if they are too many, a place to type."""
+    names, among = page.table.names, among or page.analysis.active.tolist()
+    if len(among) > MOST_LISTED:
+        return text_input(label, function, names[column], "a name or a position", **arguments)
+    return select(label, function, {n + 1: names[n] for n in among}, column + 1, **arguments)
+
+
+def pair_fields(page: Page) -> list[html.Div]:
+    pair = zip("xy", page.analysis.active[page.projection.pair], strict=True)
+    return [column_field(page, axis, plot_column, column, axis=axis) for axis, column in pair]
 
 
 def _columns(page: Page) -> list[Any]:
@@ -141,15 +168,8 @@ def _colour(page: Page) -> list[Any]:
 
 
 def _pair(page: Page) -> list[Any]:
-    active, names = page.analysis.active, page.table.names
-    fields = [
-        select(axis, plot_column, {n + 1: names[n] for n in active}, column + 1, axis=axis)
-        if len(active) <= MOST_LISTED
-        else text_input(axis, plot_column, names[column], "a name or a position", axis=axis)
-        for axis, column in zip("xy", active[page.projection.pair], strict=True)
-    ]
     origin = switch("Include the origin", include_origin, page.view.origin)
-    return [html.H2("Columns in views 1 and 2"), *fields, origin]
+    return [html.H2("Columns in views 1 and 2"), *pair_fields(page), origin]
 
 
 def _components(page: Page) -> list[Any]:

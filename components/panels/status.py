@@ -8,6 +8,7 @@ from dash import html
 from components.editing import button, edit
 from components.page import Page
 from components.panels.header import open_tab
+from components.panels.steps import shows_four_views
 from components.refitting import refit
 from components.widgets import icon
 from pca_core import Recipe, wording
@@ -92,5 +93,5 @@ def _selection(page: Page) -> html.Div:
         aside = f" ({outside:,} not in the PCA)" if outside else ""
         selected = html.Strong(f"{wording.count(count, 'row')} selected{aside}")
         return html.Div([selected, button("Clear", clear_selection)], id="selection")
-    hint = "Drag around points to find them in every view" if page.state.tab == "steps" else ""
+    hint = "Drag around points to find them in every view" if shows_four_views(page.state) else ""
     return html.Div(html.Span(hint, className="mouse-only"), id="selection")

@@ -12,7 +12,7 @@ from dash.exceptions import PreventUpdate
 from plotly.io.json import to_json_plotly
 from pydantic import Field
 
-from components.editing import calls, edit
+from components.editing import button, calls, edit
 from components.figures.centered import centered_figure
 from components.figures.raw import raw_figure
 from components.figures.rotated import rotated_figure
@@ -61,6 +61,16 @@ def toggle_math(page: Page, step: Step) -> State:
 
 
 @edit
+def enlarge(page: Page, step: Step | None) -> State:
+    return page.with_view(enlarged=step, play=None)
+
+
+@edit
+def open_play(page: Page) -> State:
+    return page.with_view(enlarged=None, play="all")
+
+
+@edit
 def keep_components(page: Page, value: Annotated[int, Field(ge=1)]) -> State:
     return page.with_view(kept=min(value, page.analysis.result.rank))
 
@@ -73,6 +83,43 @@ def select_rows(page: Page, scatter: Scatter, corners: Corners) -> State:
     rounded = tuple((round(x, x_digits), round(y, y_digits)) for x, y in corners)
     lasso = Lasso(scatter, rounded, page.recipe, page.projection.pinned_axes)
     return page.with_view(lasso=lasso, toggled_rows=(), row_page=0)
+
+
+def shows_four_views(state: State) -> bool:
+    return state.tab == "steps" and not state.view.enlarged and not state.view.play
+
+
+def legend_line(page: Page) -> list[Any]:
+    switches = (
+        []
+        if shows_four_views(page.state)
+        else [button([icon("grid"), "All four views"], enlarge, "toggle", step=None)]
+    )
+    if not page.view.play:
+        switches.append(button([icon("play-fill"), "Play"], open_play, "btn-primary"))
+    return [*about_and_legend(page), html.Div(switches, className="tools")]
+
+
+def enlarged_layout(page: Page, scene: Scene, step: Step) -> html.Section:
+    """One view alone. Its ids differ, or the callback below would fire with outputs missing."""
+    panel = STEPS[step]
+    config = STILL_CONFIG if step == "scree" else scene.screen.config
+    graph = dcc.Graph(
+        id=f"view-large-{step}",
+        figure=panel.figure(scene),
+        config=config,
+        responsive=True,
+        className="graph",
+    )
+    beside: list[Any] = [html.P(panel.caption(scene))]
+    beside += [_variance_table(scene)] if step == "scree" else []
+    beside.append(html.Div(panel.math(scene) if step in page.view.math else None, className="math"))
+    parts = [
+        html.Div(_heading(page, step), className="view-heading"),
+        html.Div(graph, className="main"),
+        html.Div(beside, className="beside"),
+    ]
+    return html.Section(parts, id=f"large-{step}", className="card view experiment")
 
 
 def layout() -> html.Div:
@@ -89,7 +136,12 @@ def layout() -> html.Div:
         ]
         views.append(html.Section(parts, className="view card"))
     return html.Div(
-        [html.Div(id="legend"), *views, dcc.Store(id="steps-drawn", data={})], className="steps"
+        [
+            html.Div(id="legend", className="legend-line"),
+            *views,
+            dcc.Store(id="steps-drawn", data={}),
+        ],
+        className="steps",
     )
 
 
@@ -108,7 +160,7 @@ def register(app: Dash, library: Library) -> None:
     def draw(search: str, screen: dict[str, bool], drawn: dict[str, str]) -> dict[str, Any]:
         try:
             page = Page(library.links.read(search), library)
-            if page.state.tab != "steps":
+            if not shows_four_views(page.state):
                 raise PreventUpdate
             parts = _parts(page, page.scene(Screen(**screen)))
         except DataError:
@@ -123,21 +175,15 @@ def register(app: Dash, library: Library) -> None:
 
 def _parts(page: Page, scene: Scene) -> dict[str, Any]:
     parts: dict[str, Any] = {
-        "legend": about_and_legend(page),
+        "legend": legend_line(page),
         "variance-table": _variance_table(scene),
     }
     parts |= {f"config-{step}": scene.screen.config for step in get_args(Scatter)}
-    for order, (step, panel) in enumerate(STEPS.items(), start=1):
-        title = (
-            TITLES_BY_SCALE.get(scene.result.scale, panel.title)
-            if step == "centered"
-            else panel.title
-        )
-        is_open = step in page.view.math
-        parts[f"heading-{step}"] = _heading(order, title, step, is_open)
+    for step, panel in STEPS.items():
+        parts[f"heading-{step}"] = _heading(page, step)
         parts[f"view-{step}"] = panel.figure(scene).to_dict()
         parts[f"caption-{step}"] = panel.caption(scene)
-        parts[f"math-{step}"] = panel.math(scene) if is_open else None
+        parts[f"math-{step}"] = panel.math(scene) if step in page.view.math else None
     return parts
 
 
@@ -145,7 +191,17 @@ def _digest(part: Any) -> str:
     return hashlib.sha256(to_json_plotly(part).encode()).hexdigest()[:16]
 
 
-def _heading(order: int, title: str, step: Step, is_open: bool) -> list[Any]:
+def _heading(page: Page, step: Step) -> list[Any]:
+    title, is_open = STEPS[step].title, step in page.view.math
+    if step == "centered":
+        title = TITLES_BY_SCALE.get(page.recipe.scale, title)
+    larger = html.Button(
+        icon("arrows-angle-expand"),
+        className="btn btn-sm btn-link enlarge",
+        title="Enlarge",
+        **calls(enlarge, step=step),
+        **aria(label=f"Enlarge: {title}"),
+    )
     toggle = html.Button(
         [
             "Hide the math" if is_open else "Show the math",
@@ -155,7 +211,8 @@ def _heading(order: int, title: str, step: Step, is_open: bool) -> list[Any]:
         **calls(toggle_math, step=step),
         **aria(expanded=is_open),
     )
-    return [html.H2([html.Span(order, className="step-number"), title]), toggle]
+    order = html.Span(list(STEPS).index(step) + 1, className="step-number")
+    return [html.H2([order, title]), toggle, None if page.view.enlarged else larger]
 
 
 def _variance_table(scene: Scene) -> html.Div:

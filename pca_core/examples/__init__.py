@@ -1,10 +1,16 @@
 """The bundled datasets, each with the recipe that suits it. See CREDITS.md for their terms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from pca_core.examples import synthetic
+from pca_core.examples.synthetic import Shape
+from pca_core.reading import read_table
 from pca_core.recipe import Keep, Recipe, Roles
+from pca_core.table import Table
 
+MADE_UP = "simulated"
 UCI = "UCI Machine Learning Repository"
 
 
@@ -13,14 +19,19 @@ class Example:
     title: str
     description: str
     credit: str
-    file: str
+    data: str | Callable[[Shape], Table]  # a file in this folder, or how to make it up
     recipe: Recipe = Recipe()
     pair: tuple[int, int] | None = None  # the columns to plot first
     colour: int | None = None
+    sliders: tuple[str, ...] = ()  # fields of Shape
 
     @property
     def path(self) -> Path:
-        return Path(__file__).with_name(self.file)
+        assert isinstance(self.data, str)
+        return Path(__file__).with_name(self.data)
+
+    def table(self, shape: Shape = Shape()) -> Table:
+        return read_table(self.path) if isinstance(self.data, str) else self.data(shape)
 
 
 EXAMPLES = {
@@ -80,6 +91,35 @@ EXAMPLES = {
         "meat-spectra.csv",
         Recipe(roles=Roles(active="1-100", supplementary="101-103"), scale="center"),
         colour=101,
+    ),
+    "cloud": Example(
+        "Shape your own cloud",
+        "Set the correlation, spread and size, and watch the arrows follow.",
+        MADE_UP,
+        synthetic.cloud,
+        Recipe(scale="center"),
+        sliders=("correlation", "spread", "size"),
+    ),
+    "cigars": Example(
+        "Two cigars",
+        "Two long groups that lie side by side.",
+        MADE_UP,
+        synthetic.cigars,
+        Recipe(scale="center"),
+    ),
+    "ring": Example(
+        "A ring",
+        "Two columns that are closely tied, but not along a line.",
+        MADE_UP,
+        synthetic.ring,
+        Recipe(scale="center"),
+    ),
+    "noise": Example(
+        "Pure noise",
+        "Twenty columns of independent random numbers.",
+        MADE_UP,
+        synthetic.noise,
+        sliders=("size",),
     ),
 }
 FIRST_EXAMPLE = "setosa"

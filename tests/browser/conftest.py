@@ -114,8 +114,20 @@ class Visitor:
             box["y"] + box["height"] * (top - y) / (top - bottom),
         )
 
+    def on_canvas(self, x, y):
+        """The same, on the canvas of Play or an experiment."""
+        self.page.wait_for_function("document.querySelector('canvas')?.stage?.units")
+        box = self.page.locator("canvas").first.bounding_box()
+        left, top = self.page.evaluate(
+            "p => document.querySelector('canvas').stage.toPixel(p)", [x, y]
+        )
+        return box["x"] + left, box["y"] + top
+
     def lasso(self, view, corners):
-        first, *others = (self.pixel(view, *corner) for corner in corners)
+        self.drag([self.pixel(view, *corner) for corner in corners])
+
+    def drag(self, pixels):
+        first, *others = pixels
         self.page.mouse.move(*first)
         self.page.mouse.down()
         for pixel in others:

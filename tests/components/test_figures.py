@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from components.figures.animation import animation
 from components.figures.arrows import ellipse
-from components.figures.style import Screen, location, number
+from components.figures.style import Screen, location, number, to_json
 from components.panels import sidebar
+from components.panels.lab import EXPERIMENTS
 from components.panels.steps import STEPS
 from pca_core.examples import EXAMPLES
 
@@ -25,6 +27,10 @@ def assert_draws(page):
         assert np.isfinite(figure.layout.yaxis.range).all()
         assert "nan" not in str(panel.caption(scene)).replace("malignant", "")
         assert panel.math(scene)
+    assert "null" not in to_json([pose.frame for pose in animation(scene)["poses"]])
+    for name, (_, layout) in EXPERIMENTS.items():
+        if name != "space" or len(page.analysis.active) > 2:
+            assert layout(page, scene).children
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

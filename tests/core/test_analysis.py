@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_core import DataError, Keep, Recipe, Roles, analyze, read_table
+from pca_core import DataError, Keep, Recipe, Roles, analyze
 from pca_core.advice import advise
 from pca_core.analysis import why_dropped
 from pca_core.examples import EXAMPLES
@@ -127,7 +127,7 @@ def test_too_little_data(read, text, recipe, message):
     ],
 )
 def test_advice(name, recipe, fixes):
-    assert [a.fix for a in advise(analyze(read_table(EXAMPLES[name].path), recipe))] == fixes
+    assert [a.fix for a in advise(analyze(EXAMPLES[name].table(), recipe))] == fixes
 
 
 def test_spectra_in_columns_are_named_by_their_axis(read):

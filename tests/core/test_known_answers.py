@@ -30,7 +30,7 @@ def test_iris():
     assert result.variance_table["percent"].round(2).tolist() == [72.77, 23.03, 3.68, 0.52]
 
 
-@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"setosa"}))
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if (FIXTURES / f"{name}.csv").exists()])
 def test_example_agrees_with_prcomp(name):
     example, r = EXAMPLES[name], pd.read_csv(FIXTURES / f"{name}.csv")
     result = analyze(read_table(example.path), example.recipe).result

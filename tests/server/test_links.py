@@ -61,6 +61,25 @@ def test_impossible_values_are_refused(links):
         links.read(links.write(replace(STATE, view=View(kept=-1))))
 
 
+@pytest.mark.parametrize(
+    "link", ["?example=iris&tab=lab&experiment=move&present=1", "?lesson=units&step=2"]
+)
+def test_experiments_and_lesson_steps_have_plain_links(links, link):
+    assert links.write(links.read(link)) == link
+
+
+def test_a_changed_lesson_step_keeps_its_place(links):
+    state = replace(links.read("?lesson=noise&step=3"), tab="data")
+    assert links.read(links.write(state)) == state
+    assert (state.place.step, state.source.shape.size) == (2, 2000)
+
+
+@pytest.mark.parametrize("link", ["?lesson=units&step=0", "?lesson=units&step=9", "?lesson=other"])
+def test_an_unknown_lesson_step(links, link):
+    with pytest.raises(DataError, match="no step"):
+        links.read(link)
+
+
 def test_an_unknown_example(links):
     with pytest.raises(DataError, match="There are setosa, iris"):
         links.read("?example=lilies")

@@ -1,0 +1,18 @@
+// The keys of presenter mode (components/panels/presenting.py). Remote clickers send Page Up/Down.
+import { sendEdit } from "./edits.mjs";
+
+const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+
+export function watchPresenterKeys() {
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (!document.querySelector(".presenting") || event.defaultPrevented || event.altKey) return;
+    if (key === "Escape") return sendEdit("toggle_presenting");
+    const usesArrows = key.startsWith("Arrow") && target.matches("input:not([type=checkbox]), select");
+    if (!(key in STEPS) || usesArrows) return;
+    event.preventDefault();
+    const inPlay = document.getElementById(STEPS[key] > 0 ? "play-next" : "play-previous");
+    if (inPlay && !document.getElementById("lesson")) inPlay.click();
+    else sendEdit("advance", { by: STEPS[key] });
+  });
+}

@@ -1,0 +1,30 @@
+// Vectors are arrays, and matrices are arrays of rows.
+
+export const dot = (a, b) => a.reduce((sum, value, n) => sum + value * b[n], 0);
+export const plus = (a, b) => a.map((value, n) => value + b[n]);
+export const times = (a, factor) => a.map((value) => value * factor);
+export const minus = (a, b) => plus(a, times(b, -1));
+export const apply = (matrix, vector) => matrix.map((row) => dot(row, vector));
+export const mix = (from, to, fraction) => from + (to - from) * fraction;
+export const radians = (degrees) => (degrees * Math.PI) / 180;
+
+/** The covariance of the data along two directions. */
+export const covarianceAlong = (covariance, a, b) => dot(a, apply(covariance, b));
+
+/** `vector`, turned by `angle` in the plane of the perpendicular unit vectors `a` and `b`. */
+export function turned(vector, a, b, angle) {
+  const [alongA, alongB] = [dot(vector, a), dot(vector, b)];
+  const [cosine, sine] = [Math.cos(angle) - 1, Math.sin(angle)];
+  const change = plus(
+    times(a, cosine * alongA - sine * alongB),
+    times(b, sine * alongA + cosine * alongB),
+  );
+  return plus(vector, change);
+}
+
+/** Four significant digits. */
+export function digits(value) {
+  if (!value) return "0";
+  const text = value.toPrecision(4);
+  return (Math.abs(value) >= 1e3 && Math.abs(value) < 1e12 ? `${Number(text)}` : text).replace(/^-/, "−");
+}

@@ -1,0 +1,117 @@
+"""The script of the animation: poses to pass through, and the matrices that join them.
+
+A pose says how far each operation has got, from 0 to 1. `assets/lib/play.mjs` blends them:
+
+    point = (y − reduce·lost) · R(turn) · mirror · divisor^(1 − scale) + (1 − shift)·mean
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from components.figures.canvas import cloud, frame
+from components.figures.centered import TREATMENT
+from components.figures.raw import titles
+from components.figures.scatter import bounding_box
+from components.figures.scene import Scene
+from components.figures.style import Props
+from pca_core import wording
+from pca_core.arrays import Floats
+from pca_core.turning import Turn, plan_turn
+from pca_server.state import Stage
+
+FURTHEST_ORIGIN = 4  # widths of the cloud; beyond this, showing it would shrink the cloud to a dot
+
+
+@dataclass(frozen=True)
+class Pose:
+    frame: Props  # what is in sight, measured from the cloud's mean
+    titles: list[str]
+    stage: Stage | None = None  # None for a pose on the way to the next stage
+    shift: int = 0
+    scale: int = 0
+    turn: int = 0
+    mirror: int = 0
+    reduce: int = 0
+    arrows: int = 0
+    originals: int = 0
+
+
+def kept_in_animation(scene: Scene) -> int:
+    """Keeping every component would leave nothing to see."""
+    return max(1, min(scene.kept, scene.result.rank - 1))
+
+
+def animation(scene: Scene) -> Props:
+    projection, centered = scene.projection, scene.result.centered
+    pair, shown, k = projection.pair, projection.shown, kept_in_animation(scene)
+    mirrored_axis = 0 if shown[0] in projection.axes.flipped else 1
+    turn = plan_turn(pair, projection.weights[:, shown], mirrored_axis)
+
+    eigenvalues, seen = scene.result.components.eigenvalues, turn.basis.T @ projection.weights
+    points = centered.rotate(turn.basis, scene.drawn)
+    kept = centered.rotate(projection.weights[:, :k] @ seen[:, :k].T, scene.drawn)
+    tips = seen[:, shown].T * np.sqrt(eigenvalues[shown])[:, None]
+    return {
+        "cloud": cloud(scene),
+        "points": points,
+        "lost": points - kept,
+        "keptCovariance": seen[:, :k] * eigenvalues[:k] @ seen[:, :k].T,
+        "lostCovariance": seen[:, k:] * eigenvalues[k:] @ seen[:, k:].T,
+        "arrows": [
+            {"component": n, "tip": tip, "lost": n >= k} for n, tip in zip(shown, tips, strict=True)
+        ],
+        "planes": [plane._asdict() for plane in turn.planes],
+        "mirror": turn.mirror,
+        "mean": centered.mean[pair],
+        "divisor": centered.divisor[pair],
+        "poses": _poses(scene, turn, points, kept),
+    }
+
+
+def _poses(scene: Scene, turn: Turn, points: Floats, kept: Floats) -> list[Pose]:
+    centered, pair, scale = scene.result.centered, scene.projection.pair, scene.result.scale
+    names = [wording.shorten(name, 30) for name in titles(scene)]
+    mean, in_units = centered.mean[pair], points[:, :2] * centered.divisor[pair]
+    own_box, sd = bounding_box(in_units), centered.sd[pair]
+    same_scale = bool(scale == "center" or sd.max() < 4 * sd.min())
+    # If the origin is near enough to show, the frame stands still while the cloud moves to it.
+    is_near = (np.abs(mean) < FURTHEST_ORIGIN * np.ptp(own_box, axis=0)).all()
+    raw_box = bounding_box(in_units, in_units - mean) if is_near else own_box
+
+    raw = Pose(frame(raw_box, same_scale), names, "raw")
+    poses = [raw]
+
+    def then(**changes: object) -> None:
+        poses.append(replace(poses[-1], **({"stage": None} | changes)))  # type: ignore[arg-type]
+
+    both = np.vstack([points, kept])
+    reach = np.max([np.abs(both @ turn.at(t)[:, :2]).max(0) for t in np.linspace(0, 1, 13)], axis=0)
+    turning, less_mean = frame(bounding_box(reach, -reach)), [f"{name} − mean" for name in names]
+    if is_near:
+        then(shift=1, frame=frame(raw_box + mean, same_scale), titles=less_mean)
+    if scale == "center":
+        then(stage="centered", shift=1, frame=turning, titles=less_mean)
+    else:
+        then(stage="centered", shift=1, frame=frame(own_box), titles=less_mean)
+        then(
+            stage="scaled",
+            scale=1,
+            frame=turning,
+            titles=[f"{name} {TREATMENT[scale]}" for name in names],
+        )
+    then(arrows=1)
+    unturned = poses[-1]
+    components = [*(f"PC{n + 1}" for n in scene.projection.shown), ""][:2]
+    then(stage="rotated", turn=1, titles=components)
+    if is_mirrored := (turn.mirror < 0).any():
+        then(stage="mirrored", mirror=1)
+    then(stage="reduced", reduce=1)
+    if is_mirrored:
+        then(mirror=0)
+    then(turn=0, titles=unturned.titles)
+    rebuilt_box = bounding_box(in_units, kept[:, :2] * centered.divisor[pair])
+    poses.append(
+        replace(raw, stage="rebuilt", frame=frame(rebuilt_box, same_scale), reduce=1, originals=1)
+    )
+    return poses

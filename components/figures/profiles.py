@@ -1,0 +1,135 @@
+"""Figures of one value for each column: as bars, as curves, or as a picture."""
+
+import math
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+
+from components.figures.colouring import PALETTE
+from components.figures.scene import Scene
+from components.figures.style import Props, axis, figure, literal
+from pca_core import Table
+from pca_core.arrays import Floats, Indices
+from pca_core.experiments import Rebuilt
+
+MOST_BARS = 6
+PIXEL_NAME = re.compile(
+    r"(pixel|px)[ _]?\d+(_\d+)?|row \d+ col \d+|\d+x\d+|Column \d+", re.IGNORECASE
+)
+
+
+def weights_figure(scene: Scene) -> go.Figure:
+    """The largest weights of PC1, in the order of the columns."""
+    weights, theme = scene.projection.weights[:, 0], scene.screen.theme
+    largest = np.sort(np.argsort(-np.abs(weights).round(9), kind="stable")[:MOST_BARS])
+    names = [literal(name, 20) for name in scene.result.columns[largest]]
+    bars = go.Bar(
+        x=weights[largest],
+        orientation="h",
+        marker_color=theme.component(0),
+        texttemplate="%{x:.3f}",
+        textangle=0,
+        hoverinfo="skip",
+    )
+    title = "Weight in PC1" if len(largest) == len(weights) else "The largest weights in PC1"
+    ticks: Props = {"tickvals": list(range(len(names))), "ticktext": names, "autorange": "reversed"}
+    return figure(
+        [bars],
+        scene.screen,
+        rows=len(scene.result.rows),
+        xaxis=axis(title, theme, range=[-1.05, 1.05]),
+        yaxis=axis("", theme, showgrid=False, zeroline=False, **ticks),
+        dragmode=False,
+    )
+
+
+def curves_figure(scene: Scene, row: Rebuilt) -> go.Figure:
+    theme, names = scene.screen.theme, [literal(name, 16) for name in scene.result.columns]
+    curves = [
+        ("Mean", scene.result.centered.mean, {"color": theme.axis, "dash": "dot"}, "y"),
+        ("Original", row.original, {"color": theme.text, "width": 2}, "y"),
+        ("Rebuilt", row.rebuilt, {"color": PALETTE[1], "width": 2.5, "dash": "dash"}, "y"),
+        ("Error", row.rebuilt - row.original, {"color": PALETTE[0]}, "y2"),
+    ]
+    ticks = np.unique(np.linspace(0, len(names) - 1, 4).astype(int))
+    return figure(
+        [
+            go.Scatter(
+                y=y,
+                name=name,
+                line=line,
+                yaxis=on,
+                mode="lines",
+                showlegend=on == "y",
+                hovertemplate="%{y:.5~r}",
+            )
+            for name, y, line, on in curves
+        ],
+        scene.screen,
+        rows=len(scene.result.rows),
+        xaxis=axis(
+            "",
+            theme,
+            tickvals=ticks,
+            ticktext=[names[n] for n in ticks],
+            anchor="y2",
+            zeroline=False,
+        ),
+        yaxis=axis("Value", theme, domain=[0.33, 1], zeroline=False),
+        yaxis2=axis("Error", theme, domain=[0, 0.25]),
+        showlegend=True,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        hovermode="x",
+        dragmode=False,
+    )
+
+
+def pixel_columns(table: Table, active: Indices) -> Indices | None:
+    """The columns of a square picture, row by row, if that is what the table holds."""
+    pixels = [
+        n
+        for n, name in enumerate(table.names)
+        if n not in table.texts and PIXEL_NAME.fullmatch(name)
+    ]
+    # With no header, the first or last column may be the class.
+    for columns in (pixels, pixels[:-1], pixels[1:]):
+        side = math.isqrt(len(columns))
+        if side >= 7 and side**2 == len(columns) and np.isin(active, columns).all():
+            return np.array(columns)
+    return None
+
+
+def pictures_figure(
+    scene: Scene, pictures: dict[str, tuple[Floats, Props]], across: int
+) -> go.Figure:
+    """Each picture has its title, its pixels and its colour scale."""
+    down = math.ceil(len(pictures) / across)
+    traces, notes = [], []
+    for n, (title, (pixels, colours)) in enumerate(pictures.items()):
+        side = math.isqrt(len(pixels))
+        left, top = 1.1 * (n % across), 1.3 * (n // across)
+        place = {"x0": left + 0.5 / side, "dx": 1 / side, "y0": top + 0.5 / side, "dy": 1 / side}
+        traces.append(
+            go.Heatmap(
+                z=pixels.reshape(side, side),
+                showscale=False,
+                hovertemplate="%{z:.3~r}<extra></extra>",
+                **place,
+                **colours,
+            )
+        )
+        notes.append(
+            {"text": title, "x": left + 0.5, "y": top, "yanchor": "bottom", "showarrow": False}
+        )
+    hidden = {"visible": False, "fixedrange": True}
+    return figure(
+        traces,
+        scene.screen,
+        rows=len(scene.result.rows),
+        xaxis=hidden | {"range": [0, 1.1 * across - 0.1]},
+        yaxis=hidden | {"range": [1.3 * down - 0.3, -0.25], "scaleanchor": "x"},
+        annotations=notes,
+        margin=dict.fromkeys("lrtb", 2),
+        dragmode=False,
+    )

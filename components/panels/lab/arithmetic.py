@@ -1,0 +1,83 @@
+"""One row's arithmetic: how its values add up to its score."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components.editing import edit
+from components.figures.scene import Scene
+from components.figures.style import location, number
+from components.page import Page
+from components.panels.lab.rows import chosen_row, row_chooser, row_picker
+from components.widgets import component_name, select, table
+from pca_core import wording
+from pca_server.state import Position, State
+
+MOST_TERMS = 30
+DIVISORS = {"standardize": "sd", "pareto": "√sd", "center": None}
+
+
+@edit
+def choose_component(page: Page, value: Position) -> State:
+    return page.with_lab(component=value)
+
+
+def layout(page: Page, scene: Scene) -> html.Div:
+    component = min(page.view.lab.component, scene.result.rank - 1)
+    choices = {n: f"PC{n + 1}" for n in range(scene.result.rank)}
+    divisor = DIVISORS[scene.result.scale]
+    formula = f"score = Σ (x − mean){f' / {divisor}' if divisor else ''} × weight"
+    picking = [
+        html.P(
+            f"{'Tap' if scene.screen.touch else 'Click'} a point to see where its position comes "
+            "from."
+        ),
+        row_chooser(page),
+        row_picker(page, scene),
+    ]
+    sums = [
+        select("Score on", choose_component, choices, component),
+        html.Div(formula, className="formula"),
+        _terms(scene, chosen_row(page), component),
+    ]
+    return html.Div(
+        [html.Div(picking, className="beside first"), html.Div(sums, className="main")],
+        className="card experiment even",
+        id="arithmetic",
+    )
+
+
+def _terms(scene: Scene, row: int, component: int) -> html.Div:
+    centered, divisor = scene.result.centered, DIVISORS[scene.result.scale]
+    z, weights = centered.take(np.s_[row : row + 1])[0], scene.projection.weights[:, component]
+    terms = z * weights
+    listed = np.sort(np.argsort(-np.abs(terms))[:MOST_TERMS])
+    head = ["Column", "x", "− mean", *[f"/ {divisor}"] * bool(divisor), "× weight", "= term"]
+    gap, largest = [""] * (len(head) - 2), np.abs(terms).max() or 1
+
+    def with_bar(term: float) -> html.Span:
+        left, right = sorted([50, 50 + 50 * term / largest])
+        return html.Span(
+            number(term),
+            className="term-bar",
+            style={"--from": f"{left:.1f}%", "--to": f"{right:.1f}%"},
+        )
+
+    rows: list[list[Any]] = [
+        [
+            wording.shorten(scene.result.columns[n], 24),
+            location(centered.values[row, n], centered.sd[n]),
+            location(centered.mean[n], centered.sd[n]),
+            *[number(centered.divisor[n])] * bool(divisor),
+            number(weights[n]),
+            with_bar(terms[n]),
+        ]
+        for n in listed
+    ]
+    if others := len(terms) - len(listed):
+        rows.append([f"{others:,} smaller terms", *gap, number(np.delete(terms, listed).sum())])
+    rows.append(
+        [["Score on ", component_name(component)], *gap, html.Span(number(terms.sum()), id="score")]
+    )
+    return table(head, rows, "numbers with-total")

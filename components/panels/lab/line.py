@@ -1,0 +1,101 @@
+"""Find PC1 yourself: turn a line through the mean. `assets/lib/line.mjs` does the turning."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components.editing import button, edit
+from components.figures.canvas import cloud, frame
+from components.figures.raw import titles
+from components.figures.scatter import bounding_box
+from components.figures.scene import Scene
+from components.figures.style import number, percent
+from components.glossary import term
+from components.page import Page
+from components.panels.sidebar import pair_fields
+from components.widgets import canvas, component_name, live, switch
+from pca_core import wording
+from pca_core.experiments import fit_pair, line_angles
+from pca_server.state import State
+
+
+@edit
+def reveal(page: Page, on: bool) -> State:
+    return page.with_lab(revealed=on)
+
+
+@edit
+def show_regressions(page: Page, on: bool) -> State:
+    return page.with_lab(regressions=on)
+
+
+def layout(page: Page, scene: Scene) -> html.Div:
+    lab, own = page.view.lab, fit_pair(scene.result, scene.projection.pair, {})
+    angles, points = line_angles(own), own.centered.take(scene.drawn)
+    covariance = own.centered.covariance(np.arange(2))
+    reach = np.abs(points).max(0)
+    spec = {
+        "cloud": cloud(scene),
+        "points": points,
+        "mean": own.centered.mean,
+        "covariance": covariance,
+        "frame": frame(bounding_box(reach, -reach)),
+        "titles": [wording.shorten(title) for title in titles(scene)],
+        "firstAngle": round(angles.pc1 + 65, -1) % 180,  # a poor one, so that there is work to do
+        "answer": angles.pc1 if lab.revealed else None,
+        "regressions": {"y on x": angles.y_on_x, "x on y": angles.x_on_y}
+        if lab.regressions
+        else {},
+    }
+    answer: list[Any] = [button("Reveal", reveal, "btn-primary", on=True)]
+    if lab.revealed:
+        kept = f"{number(own.components.eigenvalues[0])}, or {percent(own.shares[0])}"
+        answer = [
+            component_name(0),
+            f" lies at {angles.pc1:.2f}° and keeps {kept}. ",
+            button("Hide", reveal, on=False),
+        ]
+    comparison = (
+        f"Least squares gives {angles.y_on_x:.1f}° for y on x, with vertical misses, and "
+        f"{angles.x_on_y:.1f}° for x on y, with horizontal ones. PC1 measures misses at right "
+        "angles."
+    )
+    angle = [
+        html.Label("Angle in degrees", htmlFor="line-angle"),
+        html.Span(className="input-slot"),
+    ]
+    beside = [
+        html.P(
+            [
+                "Drag the line, or type its angle, to keep as much ",
+                term("variance"),
+                " along it as you can.",
+            ]
+        ),
+        html.Div(angle, className="field"),
+        html.Div(html.Div(id="line-share"), className="split-bar"),
+        html.Div(
+            [
+                html.Span(["Kept ", html.Output(id="line-kept")], className="kept"),
+                html.Span([" + lost ", html.Output(id="line-lost")], className="lost"),
+                html.Span(f" = {number(covariance.trace())}"),
+            ],
+            className="sum",
+        ),
+        canvas("Variance kept against angle, as far as you have explored", "curve"),
+        html.P(answer, id="line-answer"),
+        switch("Show both regression lines", show_regressions, lab.regressions),
+        html.P(comparison) if lab.regressions else None,
+        *pair_fields(page),
+        html.P(
+            "This is the two columns' own PCA, centered only. Standardized, the answer would "
+            "always be 45° or 135°.",
+            className="aside",
+        ),
+    ]
+    parts = [
+        html.Div(canvas("The points and your line"), className="main"),
+        html.Div(beside, className="beside"),
+    ]
+    return live("line", spec, parts, scene.screen, "card experiment")

@@ -1,0 +1,104 @@
+"""Rebuild: one row, as its first k components remember it."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components.figures.profiles import curves_figure, pictures_figure, pixel_columns
+from components.figures.scene import Scene
+from components.figures.style import Props, location, number, percent
+from components.page import Page
+from components.panels.lab.rows import chosen_row, row_chooser, row_picker
+from components.panels.steps import keep_components
+from components.widgets import graph, slider, table
+from pca_core import wording
+from pca_core.arrays import Floats, Indices
+from pca_core.experiments import Rebuilt, rebuild_row
+
+MOST_IN_TABLE, MOST_PICTURES = 30, 12
+
+
+def layout(page: Page, scene: Scene) -> html.Div:
+    result, k = scene.result, scene.kept
+    row = rebuild_row(result, chosen_row(page), k)
+    if (pixels := pixel_columns(page.table, page.analysis.active)) is not None:
+        shown = _pictures(page, scene, row, pixels)
+    elif len(result.columns) > MOST_IN_TABLE:
+        shown = [graph("rebuild-curves", curves_figure(scene, row), scene.screen)]
+    else:
+        shown = [_table(scene, row)]
+    prepared = (
+        " The values are those after the steps under More."
+        if page.recipe.log != "none" or page.recipe.snv
+        else ""
+    )
+    summary = (
+        f"From {wording.count(k, 'score')} instead of {len(result.columns):,} values, the "
+        "rebuilt row "
+        f"misses {percent(row.missed[k])} of its squared distance from the mean. "
+        f"All rows together miss {percent(result.shares[k:].sum())}.{prepared}"
+    )
+    beside = [
+        slider("Components k", keep_components, k, 1, result.rank, 1),
+        row_chooser(page),
+        html.P(summary, id="rebuild-summary"),
+        row_picker(page, scene),
+    ]
+    return html.Div(
+        [html.Div(beside, className="beside first"), html.Div(shown, className="main")],
+        className="card experiment even",
+        id="rebuild",
+    )
+
+
+def _table(scene: Scene, row: Rebuilt) -> html.Div:
+    centered = scene.result.centered
+    errors = np.where(
+        np.abs(row.rebuilt - row.original) > 1e-9 * centered.sd, row.rebuilt - row.original, 0
+    )
+    rows = [
+        [wording.shorten(name), location(original, sd), location(rebuilt, sd), number(error, 3)]
+        for name, sd, original, rebuilt, error in zip(
+            scene.result.columns, centered.sd, row.original, row.rebuilt, errors, strict=True
+        )
+    ]
+    return table(["Column", "Original", "Rebuilt", "Error"], rows, "numbers")
+
+
+def _pictures(page: Page, scene: Scene, row: Rebuilt, pixels: Indices) -> list[Any]:
+    theme, active = scene.screen.theme, np.isin(pixels, page.analysis.active)
+    is_prepared = page.recipe.log != "none" or page.recipe.snv
+    inactive = 0 if is_prepared else page.table.values[page.analysis.rows[chosen_row(page)], pixels]
+
+    def whole(values: Floats, elsewhere: Any = 0) -> Floats:
+        picture: Floats = np.zeros(len(pixels)) + elsewhere
+        picture[active] = values
+        return picture
+
+    def signed(largest: float) -> Props:
+        return {"zmin": -largest, "zmax": largest, "colorscale": theme.signed_scale}
+
+    low, high = row.original.min(), row.original.max()
+    ink = {"zmin": low, "zmax": high, "colorscale": [theme.grid, theme.text]}
+    compared = {
+        "Original": (whole(row.original, inactive), ink),
+        "Rebuilt": (whole(row.rebuilt, inactive), ink),
+        "Error": (whole(row.rebuilt - row.original), signed((high - low) / 2 or 1)),
+    }
+    weights = scene.projection.weights[:, : min(scene.kept, MOST_PICTURES - 1)]
+    ingredients = {"Mean": (whole(scene.result.centered.mean, inactive), ink)}
+    ingredients |= {
+        f"PC{n + 1}": (whole(own), signed(np.abs(own).max())) for n, own in enumerate(weights.T)
+    }
+    more = f" The first {weights.shape[1]} are shown." if scene.kept > weights.shape[1] else ""
+    return [
+        graph("rebuild-pictures", pictures_figure(scene, compared, 3), scene.screen, "pictures"),
+        html.P(
+            "The rebuilt picture is the mean, plus each component times this row's score. Blue "
+            f"adds, and orange takes away.{more}"
+        ),
+        graph(
+            "rebuild-components", pictures_figure(scene, ingredients, 6), scene.screen, "pictures"
+        ),
+    ]

@@ -1,0 +1,73 @@
+"""Choosing the one row that an experiment looks at: by a click, by its number, or by stepping."""
+
+import numpy as np
+from dash import dcc, html
+
+from components.editing import calls, edit, whole_number
+from components.figures.rotated import rotated_figure
+from components.figures.scene import Scene
+from components.page import Page
+from components.widgets import aria, graph, icon, text_input
+from pca_core import DataError, wording
+from pca_core.analysis import why_dropped
+from pca_core.roles import having
+from pca_server.state import State
+
+
+@edit
+def choose_row(page: Page, value: str) -> State:
+    row = whole_number(value, least=1) - 1
+    if row >= len(page.table):
+        raise DataError(f"The table has only {len(page.table):,} rows.")
+    if row not in page.analysis.rows:
+        raise DataError(f"Row {row + 1:,} is not in the PCA: {why_dropped(page.analysis, row)}.")
+    return page.with_lab(row=row)
+
+
+@edit
+def step_row(page: Page, by: int) -> State:
+    rows = page.analysis.rows
+    return page.with_lab(row=int(rows[(chosen_row(page) + by) % len(rows)]))
+
+
+def chosen_row(page: Page) -> int:
+    """As a position among the fitted rows."""
+    rows = page.analysis.rows
+    return min(int(np.searchsorted(rows, page.view.lab.row or 0)), len(rows) - 1)
+
+
+def row_chooser(page: Page) -> html.Div:
+    row = page.analysis.rows[chosen_row(page)]
+    naming = [*having(page.columns, "label")[:1], page.colouring.column]
+    names = [
+        wording.shorten(f"{page.table.names[n]}: {page.table.cells(n, np.array([row]))[0]}")
+        for n in dict.fromkeys(naming)
+        if n is not None
+    ]
+    steps = [
+        html.Button(
+            icon(glyph), className="btn btn-sm toggle", **calls(step_row, by=by), **aria(label=name)
+        )
+        for name, glyph, by in [
+            ("Previous row", "chevron-left", -1),
+            ("Next row", "chevron-right", 1),
+        ]
+    ]
+    about = html.Span(" · ".join(names), className="aside")
+    return html.Div(
+        [text_input("Row", choose_row, row + 1, "its number"), *steps, about],
+        className="row-chooser",
+    )
+
+
+def row_picker(page: Page, scene: Scene) -> dcc.Graph:
+    """The rotated view, with the chosen row ringed; linking.mjs reports a click on another."""
+    figure, row = rotated_figure(scene), chosen_row(page)
+    x, y = scene.projection.points("rotated", np.s_[row : row + 1])[0]
+    for index, trace in enumerate(figure.data):
+        members = scene.drawn[scene.colouring.swatch_of[scene.drawn] == index]
+        trace.update(customdata=page.analysis.rows[members] + 1, selectedpoints=None)
+    at_row = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
+    line = {"color": scene.screen.theme.text, "width": 3}
+    figure.add_shape(type="circle", x0=-9, y0=-9, x1=9, y1=9, line=line, **at_row)
+    return graph("pick-row", figure.update_layout(dragmode=False), scene.screen)

@@ -1,0 +1,103 @@
+"""Units and centering: unscaled and standardized PCA, side by side."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+from dash import html
+from pydantic import Field
+
+from components.editing import edit
+from components.figures.profiles import weights_figure
+from components.figures.projection import Projection
+from components.figures.rotated import rotated_figure
+from components.figures.scene import Scene
+from components.figures.style import brief, percent
+from components.page import Page
+from components.panels.sidebar import active_column, column_field
+from components.widgets import component_name, graph, select, switch
+from pca_core import wording
+from pca_core.centering import Scale
+from pca_core.experiments import fit_in_other_unit
+from pca_server.state import Axes, State
+
+SIDES: dict[Scale, str] = {"center": "Unscaled", "standardize": "Standardized"}
+FACTORS = {
+    power: "as it is" if not power else f"{'×' if power > 0 else '÷'} {brief(10 ** abs(power))}"
+    for power in (-6, -3, -2, -1, 0, 1, 2, 3, 6)
+}
+
+
+@edit
+def choose_unit_column(page: Page, value: str) -> State:
+    return page.with_lab(unit_column=active_column(page, value))
+
+
+@edit
+def change_unit(page: Page, value: Annotated[int, Field(ge=-6, le=6)]) -> State:
+    return page.with_lab(unit_power=value)
+
+
+@edit
+def set_centering(page: Page, on: bool) -> State:
+    return page.with_lab(centering=on)
+
+
+def in_other_unit(page: Page, scale: Scale) -> Projection:
+    lab, analysis = page.view.lab, page.analysis
+    what_if = _column(page), 10.0**lab.unit_power, scale, lab.centering
+    result = page.remember(("unit", *what_if), lambda: fit_in_other_unit(analysis.result, *what_if))
+    return Projection(replace(analysis, result=result), Axes())
+
+
+def layout(page: Page, scene: Scene) -> html.Div:
+    lab = page.view.lab
+    controls = [
+        column_field(
+            page, "Change the unit of", choose_unit_column, page.analysis.active[_column(page)]
+        ),
+        select("Its numbers", change_unit, FACTORS, lab.unit_power),
+        switch("Subtract the mean", set_centering, lab.centering),
+    ]
+    sides = []
+    for scale, title in SIDES.items():
+        side = replace(scene, projection=in_other_unit(page, scale))
+        parts = [
+            html.H2(title),
+            graph(
+                f"units-{scale}", rotated_figure(side).update_layout(dragmode=False), scene.screen
+            ),
+            graph(f"units-{scale}-weights", weights_figure(side), scene.screen, "short"),
+            html.P(_caption(side, lab.centering), id=f"units-{scale}-caption"),
+        ]
+        sides.append(html.Section(parts))
+    return html.Div(
+        [html.Div(controls, className="toolbar"), *sides], className="card side-by-side", id="units"
+    )
+
+
+def _column(page: Page) -> int:
+    """Among the fitted ones; at first, the one whose unit matters most."""
+    chosen = np.flatnonzero(page.analysis.active == page.view.lab.unit_column)
+    return int(chosen[0] if len(chosen) else page.analysis.result.centered.sd.argmax())
+
+
+def _caption(side: Scene, centering: bool) -> list[Any]:
+    result, squares = side.result, side.projection.weights[:, 0] ** 2
+    name, held = wording.quoted(result.columns[int(squares.argmax())]), percent(result.shares[0])
+    if not centering:
+        return [
+            component_name(0),
+            f" now runs from the origin, not from the mean, and holds {held} of the squared "
+            "distance from 0. The further the cloud is from 0, the more it just points there.",
+        ]
+    moral = (
+        "A change of unit can change this."
+        if result.scale == "center"
+        else "No change of unit affects this."
+    )
+    return [
+        component_name(0),
+        f" holds {held} of the variance, and {name} makes up {percent(squares.max())} of it. "
+        f"{moral}",
+    ]

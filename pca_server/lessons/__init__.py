@@ -1,0 +1,60 @@
+"""Guided paths. Each TOML file here is one; docs/teaching.md describes the format."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter
+
+from pca_core import DataError, wording
+from pca_server.state import Source, State, opening_state
+
+_STATE = TypeAdapter(State)
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Prediction(_Strict):
+    question: str
+    choices: list[str]
+    answer: int  # a position in `choices`, from 1
+    because: str
+
+
+class Step(_Strict):
+    text: str
+    state: dict[str, Any] = {}  # what differs from the example as it first appears
+    predict: Prediction | None = None
+
+
+class Lesson(_Strict):
+    title: str
+    summary: str
+    example: str
+    steps: list[Step]
+
+
+def _order(path: Path) -> int:
+    return int(path.stem.partition("-")[0])
+
+
+LESSONS = {
+    path.stem.partition("-")[2]: Lesson.model_validate(tomllib.loads(path.read_text("utf-8")))
+    for path in sorted(Path(__file__).parent.glob("*.toml"), key=_order)
+}
+
+
+def lesson_state(name: str, step: int) -> State:
+    if name not in LESSONS or not 0 <= step < len(LESSONS[name].steps):
+        raise DataError(f"There is no step {step + 1} of a lesson called {wording.quoted(name)}.")
+    opening = _STATE.dump_python(opening_state(Source("example", LESSONS[name].example)))
+    changes = LESSONS[name].steps[step].state | {"place": {"lesson": name, "step": step}}
+    return _STATE.validate_python(_merged(opening, changes), extra="forbid")
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}

@@ -1,0 +1,60 @@
+from playwright.sync_api import expect
+
+from pca_server.lessons import LESSONS
+
+
+def test_every_step_of_every_lesson(visit):
+    visitor = visit("?tab=lessons", reduced_motion="reduce")
+    page, bar = visitor.page, visitor.page.locator("#lesson")
+    for name, lesson in LESSONS.items():
+        visitor.click(lesson.title)
+        for number, step in enumerate(lesson.steps, start=1):
+            expect(bar.get_by_role("heading")).to_have_text(
+                f"{lesson.title} {number} of {len(lesson.steps)}"
+            )
+            assert page.url.endswith(f"?lesson={name}&step={number}")
+            expect(page.locator("#tab :is(.main-svg, canvas)").first).to_be_visible()
+            expect(page.locator("#banners .alert")).to_have_count(0)
+            if step.predict:
+                bar.get_by_role(
+                    "button", name=step.predict.choices[step.predict.answer - 1], exact=True
+                ).click()
+                expect(bar.get_by_role("status")).to_contain_text("Right.")
+            bar.get_by_role("button", name="Next" if step.predict else "Finish").click()
+
+
+def test_a_step_can_be_strayed_from_and_reset(visit):
+    visitor = visit("?lesson=iris&step=3")
+    visitor.click("Center only")
+    expect(visitor.status).to_contain_text("centered only")
+    expect(visitor.page.locator("#lesson")).to_contain_text("95.80 %")
+    visitor.click("Reset this step")
+    expect(visitor.status).to_contain_text("standardized")
+
+
+def test_presenter_mode(visit):
+    visitor = visit("?lesson=iris")
+    page = visitor.page
+    visitor.click("Presenter mode")
+    expect(page.locator("#sidebar")).to_be_hidden()
+    assert page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") > 18
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#lesson")).to_contain_text("2 of 4")
+    page.keyboard.press("Escape")
+    expect(page.locator("#sidebar")).to_be_visible()
+
+
+def test_arrow_keys_step_through_the_views(visit):
+    visitor = visit("?example=iris&present=1").wait_for_rows(150)
+    visitor.page.keyboard.press("ArrowLeft")
+    visitor.wait_for("large-scree", "plot.layout.meta.rows === 150")
+    visitor.page.keyboard.press("ArrowRight")
+    visitor.wait_for_rows(150)
+
+
+def test_the_cloud_follows_its_sliders(visit):
+    visitor = visit("?example=cloud").wait_for_rows(100)
+    visitor.page.get_by_label("Correlation", exact=True).fill("-0.9")
+    expect(visitor.page.locator("#variance-table")).to_contain_text("1.900")
+    visitor.page.reload()
+    expect(visitor.page.locator("#caption-raw")).to_contain_text("−0.90")
