@@ -3,7 +3,8 @@
 from dash import Dash
 
 from components import editing, shell
-from components.panels import steps
+from components.panels import export, steps
+from components.panels.explore import how_many
 from components.panels.lab import moving
 from pca_server import routes
 from pca_server.library import Library
@@ -23,7 +24,8 @@ def create_app(settings: Settings) -> Dash:
     library = Library(settings)
     routes.register(app.server, library)
     moving.register(app.server, library)
-    for part in (shell, editing, steps):
+    export.register(app.server, library)
+    for part in (shell, editing, steps, how_many):
         part.register(app, library)
     return app
 

@@ -6,6 +6,7 @@ import sys
 import webbrowser
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NoReturn, get_args
 
@@ -13,9 +14,12 @@ from pca_core import Analysis, DataError, Dialect, Recipe, analyze, read_table, 
 from pca_core.advice import advise
 from pca_core.analysis import arrange
 from pca_core.centering import Scale
+from pca_core.exporting import Export, write_folder
 from pca_core.ranges import read_ranges
 from pca_core.recipe import Log, Missing
 from pca_core.roles import with_active
+from pca_core.statistics.resampling import resample
+from pca_core.statistics.supplementary import project
 from pca_core.table import SEPARATOR_NAMES, Uneven
 
 SEPARATORS = {name: separator for separator, name in SEPARATOR_NAMES.items()}
@@ -63,7 +67,11 @@ def fit_parser() -> Parser:
     add = parser.add_argument
     add("file", type=Path, help="delimited text, a workbook or Parquet")
     add("--json", action="store_true", help="print JSON, at full precision")
-    add("--components", type=int, metavar="K", help="print the weights of K components")
+    add("--components", type=int, metavar="K", help="how many to keep; default: 2")
+    add = parser.add_argument_group("exporting").add_argument
+    add("--out", type=Path, metavar="DIR", help="write tables, methods and scripts there")
+    add("--varimax", action="store_true", help="with --out: also rotate the kept components")
+    add("--project", type=Path, metavar="FILE", help="with --out: also project this file's rows")
     add = parser.add_argument_group("preparing").add_argument
     add("--scale", choices=get_args(Scale), default="standardize")
     add("--columns", metavar="2-5,7", help="the active columns, by position or name")
@@ -124,6 +132,8 @@ def run_fit(options: argparse.Namespace) -> None:
         missing=options.missing,
         scale=options.scale,
     )
+    if (options.varimax or options.project) and not options.out:
+        raise DataError("--varimax and --project need --out.")
     table = read_table(options.file, dialect)
     if options.columns is not None:
         arranged, columns = arrange(table, recipe)
@@ -132,8 +142,27 @@ def run_fit(options: argparse.Namespace) -> None:
         )
     analysis = analyze(table, recipe)
     k = min(2, analysis.result.rank) if options.components is None else options.components
+    if options.out:
+        write_exports(analysis, k, options)
     report = as_json(analysis, k) if options.json else as_text(analysis, k)
     print(report.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+
+
+def write_exports(analysis: Analysis, k: int, options: argparse.Namespace) -> None:
+    weights = analysis.result.leading(k).weights
+    kept_by = "by default" if options.components is None else "by the analyst's choice"
+    resampled = cache(partial(resample, analysis.result))
+    new_rows = options.project and project(analysis, read_table(options.project))
+    export = Export(
+        analysis,
+        options.file.name,
+        weights,
+        kept_by,
+        resampled,
+        options.varimax and k > 1,
+        new_rows,
+    )
+    write_folder(export, options.out, options.file)
 
 
 def as_json(analysis: Analysis, k: int) -> str:

@@ -4,14 +4,16 @@ import { watchControls } from "./lib/edits.mjs";
 import { watchTerms } from "./lib/glossary.mjs";
 import { watchPlots } from "./lib/linking.mjs";
 import { watchLiveParts } from "./lib/live.mjs";
-import { watchMath } from "./lib/math.mjs";
+import { watchOpenings } from "./lib/revealing.mjs";
 import { watchPresenterKeys } from "./lib/presenter.mjs";
+import { watchFigureSaving } from "./lib/saving.mjs";
 import { watchUploads } from "./lib/upload.mjs";
 
 watchControls();
 watchDrawer();
+watchFigureSaving();
 watchLiveParts();
-watchMath();
+watchOpenings();
 watchPlots();
 watchPresenterKeys();
 watchTerms();

@@ -7,7 +7,8 @@
   window.describeScreen = () => {
     const dark = (root.dataset.chosenTheme ?? (prefersDark.matches ? "dark" : "light")) === "dark";
     root.dataset.bsTheme = dark ? "dark" : "light";
-    return { dark, touch: matchMedia("(pointer: coarse)").matches, dense: devicePixelRatio > 1 };
+    const touch = matchMedia("(pointer: coarse)").matches;
+    return { dark, touch, dense: devicePixelRatio > 1, narrow: innerWidth < 1200 };
   };
   const report = () => window.dash_clientside.set_props("screen", { data: window.describeScreen() });
 

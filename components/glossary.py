@@ -10,6 +10,22 @@ MEANINGS = {
     "and each later one the most that is left, at right angles to those before.",
     "covariance": "How two columns vary together: the sum of the products of their centered "
     "values, divided by n − 1. For standardized columns it is their correlation.",
+    "communality": "The share of a column's variance that the kept components hold.",
+    "cos2": "How well a row or a column is shown: the share of its squared length that lies "
+    "along these components.",
+    "bootstrap": "The PCA is redone on rows drawn at random, with replacement. An interval holds "
+    "the middle 95 % of the answers.",
+    "eta2": "η²: the share of a component's variance that lies between the groups' means.",
+    "kmo": "Kaiser–Meyer–Olkin: near 1 if the correlations are shared among many columns, and "
+    "poor below 0.5.",
+    "parallel": "Each column is shuffled, which destroys all correlation. A component counts if "
+    "its λ is above 95 % of those that such noise gives.",
+    "q": "The squared distance of a row from the kept components. It is large if the row breaks "
+    "the usual pattern.",
+    "t2": "Hotelling's T²: the squared distance of a row from the mean along the kept "
+    "components, in standard deviations.",
+    "varimax": "Turns the kept components so that each column belongs to as few as possible. "
+    "Together they hold the same variance as before.",
     "eigenvalue": "λ, the variance of the rows along a component (divisor n − 1).",
     "eigenvector": "A direction that the covariance matrix stretches but does not turn: one of "
     "the cloud's own axes. Its entries are the columns' weights.",

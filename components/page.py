@@ -11,12 +11,14 @@ from components.figures.colouring import Colouring, colour_rows
 from components.figures.projection import Projection
 from components.figures.scene import Scene
 from components.figures.style import Screen
-from pca_core import Analysis, DataError, Recipe, Table
+from pca_core import Analysis, DataError, Dialect, Recipe, Table
 from pca_core.arrays import Indices, Mask
 from pca_core.picking import inside_polygon, thin
 from pca_core.roles import Column
+from pca_core.statistics.outliers import Distances, distances
+from pca_core.statistics.supplementary import NewRows, project
 from pca_server.library import Library
-from pca_server.state import Lasso, State, View
+from pca_server.state import Lasso, Source, State, View
 
 T = TypeVar("T")
 DRAWN_ROWS = 5000
@@ -72,13 +74,39 @@ class Page:
     def colouring(self) -> Colouring:
         return colour_rows(self.analysis, self.view.colour)
 
+    @property
+    def kept(self) -> int:
+        return min(self.view.kept, self.analysis.result.rank)
+
+    @cached_property
+    def distances(self) -> Distances:
+        return self.remember(
+            ("distances", self.kept), lambda: distances(self.analysis.result, self.kept)
+        )
+
+    @cached_property
+    def new_rows(self) -> NewRows | None:
+        """Those of a second file; DataError if they do not fit."""
+        if (upload := self.view.explore.second_file) is None:
+            return None
+        table = self.library.table(Source("data", upload), Dialect())
+        return self.remember(("new rows", upload), lambda: project(self.analysis, table))
+
+    @property
+    def analysis_key(self) -> tuple[object, ...]:
+        return *self._data_key, self.recipe
+
     @cached_property
     def drawn(self) -> Indices:
+        kept = self.kept if self.state.tab in {"explore", "export"} else None
+
         def choose() -> Indices:
             planes = [self.projection.points("centered"), self.projection.points("rotated")]
+            if kept:
+                planes.append(np.column_stack(self.distances[:2]))
             return thin(planes, self.colouring.swatch_of, DRAWN_ROWS)
 
-        return self.remember(("drawn", self.view.axes, self.view.colour), choose)
+        return self.remember(("drawn", self.view.axes, self.view.colour, kept), choose)
 
     @cached_property
     def selected(self) -> Mask:
@@ -93,7 +121,7 @@ class Page:
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Cache something that follows from this analysis and `key`."""
-        return self.library.remember((*self._data_key, self.recipe, key), compute)
+        return self.library.remember((*self.analysis_key, key), compute)
 
     def scene(self, screen: Screen) -> Scene:
         screen = replace(screen, large=self.state.presenting)
@@ -104,6 +132,9 @@ class Page:
 
     def with_lab(self, **changes: Any) -> State:
         return self.with_view(lab=replace(self.view.lab, **changes))
+
+    def with_explore(self, **changes: Any) -> State:
+        return self.with_view(explore=replace(self.view.explore, **changes))
 
     def with_axes(self, **changes: Any) -> State:
         return self.with_view(axes=replace(self.view.axes, **changes))
@@ -121,5 +152,8 @@ class Page:
 
     def _rows_inside(self, lasso: Lasso) -> Indices:
         analysis = self._analysis_by(lasso.recipe)
-        points = Projection(analysis, lasso.axes).points(lasso.scatter)
+        if lasso.scatter == "outliers":
+            points = np.column_stack(distances(analysis.result, lasso.kept)[:2])
+        else:
+            points = Projection(analysis, lasso.axes).points(lasso.scatter)
         return analysis.rows[inside_polygon(points, np.array(lasso.corners))]

@@ -26,6 +26,8 @@ def refit(page: Page, recipe: Recipe) -> State:
 
 
 def keeping_signs(page: Page, state: State) -> State:
+    if state.view.kept_by != "default":  # the rule that chose k may now say otherwise
+        state = replace(state, view=replace(state.view, kept_by="choice"))
     after = Page(state, page.library)
     if page.problem or after.problem:
         return after.state

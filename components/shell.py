@@ -10,6 +10,8 @@ from components.figures.style import Screen
 from components.page import Page
 from components.panels import (
     data,
+    explore,
+    export,
     header,
     lab,
     lessons,
@@ -21,6 +23,7 @@ from components.panels import (
     status,
     steps,
 )
+from components.panels.explore import how_many
 from components.widgets import icon
 from pca_core import DataError
 from pca_server.library import Library
@@ -32,6 +35,7 @@ INDEX = """<!DOCTYPE html>
 <body>
 <input type="file" id="file" data-max-bytes="MAX_BYTES" hidden>
 {%app_entry%}
+SAVE_FIGURE
 <footer>{%config%}{%scripts%}{%renderer%}</footer>
 </body>
 </html>"""
@@ -72,9 +76,10 @@ def layout() -> html.Div:
 
 
 def register(app: Dash, library: Library) -> None:
-    app.index_string = INDEX.replace("MAX_BYTES", str(library.settings.max_upload_bytes))
+    index = INDEX.replace("SAVE_FIGURE", export.SAVE_FIGURE_DIALOG)
+    app.index_string = index.replace("MAX_BYTES", str(library.settings.max_upload_bytes))
     app.layout = layout()
-    app.validation_layout = html.Div([layout(), steps.layout()])  # type: ignore[assignment]
+    app.validation_layout = html.Div([layout(), steps.layout(), how_many.slot(None, False)])  # type: ignore[assignment]
     app.clientside_callback(  # type: ignore[no-untyped-call]
         "() => window.describeScreen()", Output("screen", "data"), Input("shell", "id")
     )
@@ -115,7 +120,7 @@ def _slots(page: Page, screen: Screen, steps_open: bool, uploads: list[str]) -> 
     return {
         "dataset": header.dataset_menu(state.source, uploads, page.library),
         "tabs": header.tabs(state.tab),
-        "controls": sidebar.controls(page) if about_data else None,
+        "controls": sidebar.controls(page, explore.controls(page)) if about_data else None,
         "more": preparing.controls(page) if about_data else None,
         "lesson-bar": lessons.bar(page, state.place) if state.place else None,
         "banners": [*notices, *shaping.sliders(page)] if about_data else None,
@@ -138,6 +143,10 @@ def _tab(page: Page, screen: Screen) -> html.Div | None:
     if steps.shows_four_views(page.state):
         return steps.layout()
     scene, step = page.scene(screen), page.view.enlarged
+    if page.state.tab == "explore":
+        return explore.layout(page, scene)
+    if page.state.tab == "export":
+        return export.layout(page)
     if page.state.tab == "lab":
         return lab.layout(page, scene)
     view = steps.enlarged_layout(page, scene, step) if step else play.layout(page, scene)

@@ -108,7 +108,8 @@ def table(
 
 
 def graph(name: str, figure: go.Figure, screen: Screen, style: str = "") -> dcc.Graph:
-    config: Any = screen.config | STILL_CONFIG
+    """One whose name starts with "view-" is linked to the others by assets/lib/linking.mjs."""
+    config = screen.config if name.startswith("view-") else screen.config | STILL_CONFIG
     return dcc.Graph(
         id=name, figure=figure, config=config, responsive=True, className=f"graph {style}"
     )

@@ -11,6 +11,7 @@ from pca_core.arrays import evenly_spaced
 from pca_core.guessing import AXIS
 from pca_core.naming import series_among
 from pca_core.recipe import Recipe
+from pca_core.result import Result
 from pca_core.roles import having
 
 
@@ -23,6 +24,15 @@ class Advice(NamedTuple):
 def advise(analysis: Analysis) -> list[Advice]:
     checks = (_one_column_dominates, _looks_transposed, _is_a_spectrum)
     return [advice for check in checks if (advice := check(analysis))]
+
+
+def is_curve(result: Result) -> bool:
+    """Whether each row is a spectrum or a series: by the columns' names, or by being smooth."""
+    if len(result.columns) < 20:
+        return False
+    sample = result.centered.take(evenly_spaced(len(result.rows), 50))
+    is_smooth = np.mean(np.diff(sample) ** 2) < 0.05 * np.mean(sample**2)
+    return bool(is_smooth or series_among(list(result.columns), range(len(result.columns))))
 
 
 def _one_column_dominates(analysis: Analysis) -> Advice | None:
@@ -63,13 +73,8 @@ def _looks_transposed(analysis: Analysis) -> Advice | None:
 
 
 def _is_a_spectrum(analysis: Analysis) -> Advice | None:
-    result = analysis.result
-    if result.scale != "standardize" or len(result.columns) < 20:
+    if analysis.result.scale != "standardize" or not is_curve(analysis.result):
         return None
-    if not series_among(analysis.table.names, analysis.active.tolist()):
-        sample = result.centered.take(evenly_spaced(len(result.rows), 200))
-        if np.mean(np.diff(sample) ** 2) > 0.05 * np.mean(sample**2):  # neighbours differ
-            return None
     return Advice(
         "The columns look like one spectrum or series, in one unit. Standardizing magnifies "
         "the noise in its quiet parts.",

@@ -14,7 +14,7 @@ from pca_core.pca import fit
 from pca_core.recipe import Keep, Recipe
 from pca_core.result import Result
 from pca_core.roles import Column, assign_roles, check_active, having
-from pca_core.table import Table
+from pca_core.table import Table, spell
 from pca_core.transposing import transpose
 
 MOST_NOTES_ON_CELLS = 5
@@ -56,9 +56,16 @@ def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Ana
     check_active(table, columns)
     active = np.array(having(columns, "active"))
     rows, notes = _rows_kept(table, recipe.keep)
+    if (is_excluded := recipe.excluded_among(len(table))[rows]).any():
+        rows, excluded = rows[~is_excluded], rows[is_excluded]
+        labels = map(wording.shorten, spell_labels(row_labels(table, columns, excluded[:10])))
+        listed = wording.listing([*labels, *[""] * (len(excluded) - 10)], at_most=10)
+        notes.append(f"Excluded {wording.count(len(excluded), 'row')} by hand: {listed}.")
+        if len(rows) < 2:
+            raise DataError("Fewer than 2 rows are left. Undo the last exclusion.")
     notes = [*_notes_on_roles(columns), *_notes_on_odd_cells(table, active), *notes]
 
-    values, notes_on_values = _transform(_submatrix(table.values, rows, active), recipe)
+    values, notes_on_values = transforms.apply(_submatrix(table.values, rows, active), recipe)
     notes += notes_on_values
     if recipe.most_variable is not None and recipe.most_variable < len(active):
         kept, note = transforms.most_variable(values, recipe.most_variable)
@@ -67,7 +74,7 @@ def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Ana
 
     names = [table.names[column] for column in active]
     values, is_kept, imputed, notes_on_gaps = complete(values, names, recipe.missing, recipe.scale)
-    frame = pd.DataFrame(values, _row_labels(table, columns, rows[is_kept]), names, copy=False)
+    frame = pd.DataFrame(values, row_labels(table, columns, rows[is_kept]), names, copy=False)
     result = fit(frame, recipe.scale)
     return Analysis(
         table,
@@ -82,9 +89,26 @@ def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Ana
     )
 
 
+def dropped_rows(analysis: Analysis) -> dict[str, Indices]:
+    """The table's rows that were not fitted, by cause."""
+    table = analysis.table
+    in_kept_groups = np.zeros(len(table), bool)
+    in_kept_groups[_rows_kept(table, analysis.recipe.keep)[0]] = True
+    causes = {
+        "in groups that were not kept": np.flatnonzero(~in_kept_groups),
+        "excluded by hand": np.flatnonzero(
+            in_kept_groups & analysis.recipe.excluded_among(len(table))
+        ),
+        "with missing values": analysis.incomplete,
+    }
+    return {cause: rows for cause, rows in causes.items() if len(rows)}
+
+
 def why_dropped(analysis: Analysis, row: int) -> str:
     """For a row of the table that was not fitted."""
     table, recipe = analysis.table, analysis.recipe
+    if recipe.excluded_among(len(table))[row]:
+        return "excluded by hand"
     if recipe.keep and row not in analysis.incomplete:
         return f"its {wording.quoted(table.names[recipe.keep.column])} is not kept"
     cells = table.values[row, analysis.active]
@@ -125,27 +149,19 @@ def _submatrix(values: Floats, rows: Indices, columns: Indices) -> Floats:
     return part if len(rows) == len(values) else part[rows]
 
 
-def _transform(values: Floats, recipe: Recipe) -> tuple[Floats, list[str]]:
-    notes = []
-    if recipe.missing_codes:
-        values, note = transforms.blank_codes(values, recipe.missing_codes)
-        notes.append(note)
-    if recipe.log != "none":
-        values, note = transforms.take_logs(values, recipe.log)
-        notes.append(note)
-    if recipe.snv:
-        values, note = transforms.standardize_rows(values)
-        notes.append(note)
-    return values, notes
-
-
-def _row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
+def row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
     """The first label column, by preference one of text; else the rows' numbers, from 1."""
     label = min(having(columns, "label"), key=lambda n: n not in table.texts, default=None)
     if label is None:
         return pd.Index(rows + 1, name="row")
     cells = table.texts[label].array if label in table.texts else table.values[:, label]
     return pd.Index(cells[rows], name=table.names[label])
+
+
+def spell_labels(labels: pd.Index) -> list[str]:
+    if pd.api.types.is_string_dtype(labels):
+        return labels.tolist()
+    return list(map(spell if labels.dtype.kind == "f" else str, labels.tolist()))
 
 
 def _notes_on_roles(columns: list[Column]) -> list[str]:

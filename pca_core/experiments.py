@@ -34,7 +34,9 @@ class Angles(NamedTuple):
 def line_angles(pair: Result) -> Angles:
     covariance = pair.centered.covariance(np.arange(2))
     directions = np.array([pair.components.weights[:, 0], *covariance])
-    return Angles(*(np.degrees(np.arctan2(directions[:, 1], directions[:, 0])) % 180).tolist())
+    return Angles(
+        *(np.degrees(np.arctan2(directions[:, 1], directions[:, 0])).round(9) % 180).tolist()
+    )
 
 
 def fit_in_other_unit(
@@ -61,9 +63,3 @@ def rebuild_row(result: Result, row: int, k: int) -> Rebuilt:
     rebuilt = weights[:, :k] @ scores[:k] * centered.divisor + centered.mean
     left = np.append(np.cumsum(scores[::-1] ** 2)[::-1], 0)
     return Rebuilt(centered.values[row], rebuilt, left / (left[0] or 1))
-
-
-def share_between_groups(scores: Floats, groups: Indices) -> float:
-    """η²: how much of a component's variance is the difference between the groups' means."""
-    sizes, sums = np.bincount(groups), np.bincount(groups, scores - scores.mean())
-    return float((sums**2 / sizes.clip(1)).sum() / (len(scores) * scores.var()))

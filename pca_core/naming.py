@@ -49,15 +49,22 @@ def hints(names: Sequence[str]) -> list[str | None]:
 
 def series_among(names: Sequence[str], columns: Sequence[int]) -> list[int]:
     """The columns named by rising or falling numbers, as in a spectrum, if they are nearly all."""
-    found = {
-        column: float(match[1].replace(",", "."))
-        for column in columns
-        if (match := _POINT_ON_AXIS.fullmatch(names[column]))
-    }
-    points = list(found.values())
+    found = [column for column in columns if _point(names[column]) is not None]
+    points = axis_points([names[column] for column in found])
     # Q1, Q2… and V1, V2… are only numbered.
-    is_series = len(found) >= max(20, 0.8 * len(columns)) and min(points) > 2
-    return list(found) if is_series and sorted(points) in (points, points[::-1]) else []
+    return found if len(points) >= max(20, 0.8 * len(columns)) and min(points) > 2 else []
+
+
+def axis_points(names: Sequence[str]) -> list[float]:
+    """The number in each name, if all have one and they are in order."""
+    points = [_point(name) for name in names]
+    found = [point for point in points if point is not None]
+    return found if len(found) == len(points) and sorted(found) in (found, found[::-1]) else []
+
+
+def _point(name: str) -> float | None:
+    match = _POINT_ON_AXIS.fullmatch(name)
+    return float(match[1].replace(",", ".")) if match else None
 
 
 def _phrase(name: str) -> str:

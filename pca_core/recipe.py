@@ -1,9 +1,15 @@
 """Every choice that changes the numbers."""
 
+import base64
+import zlib
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
+from pca_core.arrays import Mask
 from pca_core.centering import Scale
+from pca_core.errors import DataError
 
 Role = Literal["active", "supplementary", "group", "label", "ignored"]
 Log = Literal["none", "log10", "log2p1"]
@@ -29,6 +35,24 @@ class Keep:
 
 
 @dataclass(frozen=True)
+class RowSet:
+    """Any rows of a table, small enough for a link: one bit each, compressed."""
+
+    packed: str
+
+    @classmethod
+    def of(cls, mask: Mask) -> "RowSet":
+        return cls(base64.b64encode(zlib.compress(np.packbits(mask).tobytes())).decode())
+
+    def among(self, rows: int) -> Mask:
+        try:
+            bits = zlib.decompressobj().decompress(base64.b64decode(self.packed), rows // 8 + 1)
+        except (ValueError, zlib.error):
+            raise DataError("The list of excluded rows is damaged.") from None
+        return np.unpackbits(np.frombuffer(bits + b"\0", np.uint8), count=rows).view(bool)
+
+
+@dataclass(frozen=True)
 class Recipe:
     """The steps run in the order of these fields."""
 
@@ -36,6 +60,7 @@ class Recipe:
     transpose: bool = False
     roles: Roles | None = None  # None: guess
     keep: Keep | None = None
+    excluded: tuple[RowSet, ...] = ()  # in the order they were made, so that each can be undone
     missing_codes: tuple[float, ...] = ()
     log: Log = "none"
     snv: bool = False
@@ -43,9 +68,17 @@ class Recipe:
     missing: Missing = "auto"
     scale: Scale = "standardize"
 
+    def excluded_among(self, rows: int) -> Mask:
+        excluded = np.zeros(rows, bool)
+        for own in self.excluded:
+            excluded |= own.among(rows)
+        return excluded
+
     def transposed(self, transpose: bool) -> "Recipe":
         """The roles chosen for the file's columns wait there until it is turned back."""
         if transpose == self.transpose:
             return self
         in_file, roles = (self.roles, None) if transpose else (None, self.roles_in_file)
-        return replace(self, transpose=transpose, roles_in_file=in_file, roles=roles, keep=None)
+        return replace(
+            self, transpose=transpose, roles_in_file=in_file, roles=roles, keep=None, excluded=()
+        )

@@ -9,7 +9,7 @@ import numpy as np
 from pca_core import wording
 from pca_core.arrays import Floats, Indices
 from pca_core.errors import DataError
-from pca_core.recipe import Log
+from pca_core.recipe import Log, Recipe
 from pca_core.table import spell
 
 
@@ -18,6 +18,21 @@ def allowing_empty() -> Iterator[None]:
     """The mean of nothing is NaN, which is what we want, and needs no warning."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         yield
+
+
+def apply(values: Floats, recipe: Recipe) -> tuple[Floats, list[str]]:
+    """The steps that treat each row by itself."""
+    notes = []
+    if recipe.missing_codes:
+        values, note = blank_codes(values, recipe.missing_codes)
+        notes.append(note)
+    if recipe.log != "none":
+        values, note = take_logs(values, recipe.log)
+        notes.append(note)
+    if recipe.snv:
+        values, note = standardize_rows(values)
+        notes.append(note)
+    return values, notes
 
 
 def blank_codes(values: Floats, codes: tuple[float, ...]) -> tuple[Floats, str]:

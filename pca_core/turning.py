@@ -67,7 +67,7 @@ def _planes_of(rotation: Floats) -> list[Plane]:
     from scipy.linalg import schur  # noqa: PLC0415 (slow to import)
 
     # The Schur form has a 2×2 block for each plane, except that a half turn shows as two −1s.
-    blocks, vectors = map(np.asarray, schur(rotation))
+    blocks, vectors = (np.asarray(part, np.float64) for part in schur(rotation))
     turning = [(n, n + 1) for n in np.flatnonzero(blocks.diagonal(-1))]
     reversed_axes = [n for n in np.flatnonzero(blocks.diagonal() < 0) if n not in np.ravel(turning)]
     turning += zip(reversed_axes[::2], reversed_axes[1::2], strict=True)

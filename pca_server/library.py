@@ -9,9 +9,11 @@ from cachetools import LRUCache, cached
 
 from pca_core import Analysis, Dialect, Recipe, Result, Table, read_table
 from pca_core.analysis import analyze_arranged, arrange
+from pca_core.centering import Centered
 from pca_core.examples import EXAMPLES
 from pca_core.reading import Preview, preview
 from pca_core.roles import Column
+from pca_server.jobs import Resampler
 from pca_server.links import Links
 from pca_server.settings import Settings
 from pca_server.state import Source
@@ -34,6 +36,7 @@ class Library:
         self.uploads = Uploads(settings.data_dir / "uploads")
         self.links = Links(settings.data_dir / "links")
         self._tables = TableCache(settings.data_dir / "cache")
+        self.resampler = Resampler(self._tables.folder / "resampling")
         capacity = settings.cache_mb * 1e6
 
         def weight(value: object) -> float:
@@ -94,6 +97,8 @@ def _bytes_held(value: object) -> int:
             return value.values.nbytes + sum(text.nbytes for text in value.texts.values())
         case Analysis():
             return _bytes_held((value.table, value.result))
+        case Centered():
+            return value.values.nbytes
         case Result():
             return value.centered.values.nbytes
         case tuple():

@@ -28,7 +28,7 @@ from pca_server.state import Experiment, Source, State, Tab, opening_state
 
 VERSION = "1"
 LONGEST_PAYLOAD = 1800
-LARGEST_STATE = 1_000_000
+LARGEST_STATE = 20_000_000  # excluding half of ten million rows takes 1.7 MB
 STORED = re.compile(r"~[0-9a-f]{32}")
 DAMAGED = "This link is damaged or cut off. Copy all of it, or choose a dataset to start afresh."
 

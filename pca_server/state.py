@@ -8,11 +8,14 @@ from pydantic import Field, FiniteFloat
 from pca_core import DataError, Dialect, Recipe, wording
 from pca_core.examples import EXAMPLES
 from pca_core.examples.synthetic import Shape
+from pca_core.statistics.columns import Quantity
+from pca_core.statistics.retention import Rule
 
-Tab = Literal["steps", "lab", "lessons", "data"]
+Tab = Literal["steps", "explore", "lab", "lessons", "data", "export"]
+Section = Literal["how-many", "outliers", "supplementary", "rotation", "new-rows"]
 Experiment = Literal["line", "move", "units", "rebuild", "arithmetic", "space"]
 Stage = Literal["raw", "centered", "scaled", "rotated", "mirrored", "reduced", "rebuilt"]
-Scatter = Literal["raw", "centered", "rotated"]
+Scatter = Literal["raw", "centered", "rotated", "outliers"]
 Step = Literal["raw", "centered", "rotated", "scree"]
 RowFilter = Literal["all", "selected", "dropped"]
 Position = Annotated[int, Field(ge=0, lt=2**31)]
@@ -47,6 +50,7 @@ class Lasso:
     corners: Corners
     recipe: Recipe
     axes: Axes
+    kept: Annotated[int, Field(ge=1)] = 2
 
 
 Coordinate = Annotated[float, Field(gt=-1e100, lt=1e100)]
@@ -71,6 +75,26 @@ class Lab:
 
 
 @dataclass(frozen=True)
+class Explore:
+    layout: Literal["plane", "space", "matrix"] = "plane"
+    depth: Position = 2  # the third component in space
+    shape: Position | None = None
+    labels: bool | None = None  # None: if the rows are few and have names
+    ellipses: Literal["none", "data", "mean", "both"] = "none"
+    biplot: Literal["none", "rows", "columns"] = "none"  # which of them keep their true scale
+    fade: bool = False
+    stretch: bool = False
+    chart: Literal["circle", "bars", "heat", "curves"] | None = None  # None: what suits the table
+    quantity: Quantity | None = None
+    varimax: bool = False
+    threshold: Annotated[int, Field(ge=50, le=99)] = 80
+    sections: tuple[Section, ...] = ()
+    alone: Section | None = None  # show only this section, as a lesson may
+    inspected: Position | None = None
+    second_file: str | None = None  # an upload's id
+
+
+@dataclass(frozen=True)
 class View:
     """Every choice that changes only the picture."""
 
@@ -78,10 +102,12 @@ class View:
     colour: Position | Literal["best", "none"] = "best"
     origin: bool = False
     kept: Annotated[int, Field(ge=1)] = 2
+    kept_by: Rule | Literal["default", "choice"] = "default"
     math: tuple[Step, ...] = ()
     enlarged: Step | None = None
     play: Stage | Literal["all"] | None = None  # where the animation goes when it opens
     lab: Lab = Lab()
+    explore: Explore = Explore()
     lasso: Lasso | None = None
     toggled_rows: tuple[Position, ...] = ()  # added to the lasso's rows, or taken from them
     column_search: str = ""

@@ -13,7 +13,12 @@ def test_the_wheel_serves_the_whole_page_outside_the_checkout(tmp_path, pytestco
         directory=str(tmp_path), versions=["standard"]
     )
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    assert (tmp_path / "site/pca_core/examples/iris.csv").exists()
+    for data in (
+        "pca_core/examples/iris.csv",
+        "pca_core/exporting/reproduce.R.txt",
+        "components/panels/report.html",
+    ):
+        assert (tmp_path / "site" / data).exists()
     table = write("a,b\n1.5,2\n2.5,1\n4,7\n")
     command = [sys.executable, "-m", "pca_cli", str(table), "--port", "0", "--no-browser"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}

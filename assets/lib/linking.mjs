@@ -2,14 +2,14 @@
 // order (components/figures/scatter.py), so a point is known by its trace and its index.
 import { sendEdit } from "./edits.mjs";
 
-const SCATTERS = ["raw", "centered", "rotated"];
 const MOST_CORNERS = 1000;
 const wired = new WeakSet();
 let hovered = null;
 let dragging = false;
 
-const plotOf = (view) => document.querySelector(`[id^=view-][id$=-${view}] .js-plotly-plot`);
-const plots = () => SCATTERS.map(plotOf).filter((plot) => plot?.data?.length);
+const rowTraces = (plot) => (plot.data ?? []).flatMap((trace, n) => (trace.meta === "rows" ? [n] : []));
+const plots = () =>
+  [...document.querySelectorAll("[id^=view-] .js-plotly-plot")].filter((plot) => rowTraces(plot).length);
 const afterPaint = (action) =>
   requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(action)));
 
@@ -33,7 +33,7 @@ function showHover(point) {
 /** `byTrace` holds the selected indices of each trace, or null for no selection. */
 function highlight(byTrace, except) {
   for (const plot of plots()) {
-    if (plot !== except) window.Plotly.restyle(plot, { selectedpoints: byTrace });
+    if (plot !== except) window.Plotly.restyle(plot, { selectedpoints: byTrace }, rowTraces(plot));
   }
 }
 
@@ -51,14 +51,14 @@ function select(view, plot, event) {
   dragging = false;
   const corners = cornersOf(event);
   if (corners.length < 3) return deselect();
-  const byTrace = plot.data.map(() => (event.points.length ? [] : null));
-  for (const point of event.points) byTrace[point.curveNumber].push(point.pointNumber);
+  const byTrace = rowTraces(plot).map(() => (event.points.length ? [] : null));
+  for (const point of event.points) byTrace[point.curveNumber]?.push(point.pointNumber);
   highlight(byTrace, plot);
   afterPaint(() => {
     // A drawn shape would override every later selection in this plot.
     const layout = { selections: [] };
     if (window.describeScreen().touch) layout.dragmode = false; // let the finger scroll again
-    window.Plotly.update(plot, { selectedpoints: byTrace }, layout);
+    window.Plotly.update(plot, { selectedpoints: byTrace }, layout, rowTraces(plot));
     // The server finds all rows inside the shape, drawn or not.
     sendEdit("select_rows", { scatter: view, corners });
   });
@@ -78,7 +78,10 @@ function wire(view, plot) {
     plot.on("plotly_click", ({ points }) => sendEdit("choose_row", { value: `${points[0].customdata}` }));
     return;
   }
-  plot.on("plotly_hover", ({ points }) => showHover(points[0]));
+  plot.on("plotly_hover", ({ points }) => showHover(points[0].data.meta === "rows" && points[0]));
+  plot.on("plotly_click", ({ points: [{ data, customdata }] }) => {
+    if (data.meta === "rows" && plot.closest("#explore")) sendEdit("inspect_row", { value: customdata });
+  });
   plot.on("plotly_unhover", () => showHover(null));
   plot.on("plotly_afterplot", () => showHover(hovered));
   plot.on("plotly_selecting", () => (dragging = true));

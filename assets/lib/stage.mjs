@@ -16,6 +16,11 @@ function ticksBetween(low, high, about) {
   return Array.from({ length: count }, (_, n) => Number(((first + n) * step).toPrecision(14)));
 }
 
+function tick(value) {
+  const [plain, exponent] = [`${value}`, value.toExponential().replace("+", "")];
+  return (plain.length > 6 && exponent.length < plain.length ? exponent : plain).replaceAll("-", "−");
+}
+
 export class Stage {
   /** `draw` paints one whole frame, and is also called when the size changes. */
   constructor(canvas, draw) {
@@ -75,9 +80,8 @@ export class Stage {
     const { pen, em } = this;
     const [[x0, y0], [x1, y1]] = [[left, top + height], [left + width, top]].map((p) => this.toData(p));
     const small = { colour: "muted", size: 0.85 };
-    const tick = (value) => `${value}`.replace(/^-/, "−");
-    const longest = Math.max(7, `${ticksBetween(x0, x1, 4)[0]}`.length);
-    for (const x of xTicks ?? ticksBetween(x0, x1, Math.max(3.5, width / (0.8 * longest * em)))) {
+    const longest = Math.max(7, ...ticksBetween(x0, x1, 8).map((x) => tick(x).length));
+    for (const x of xTicks ?? ticksBetween(x0, x1, Math.max(longest > 7 ? 1.5 : 3.5, width / (0.8 * longest * em)))) {
       this.lines([[[x, y0], [x, y1]]], { colour: x ? "grid" : "axis" });
       this.text(tick(x), [this.toPixel([x, y0])[0], top + height + 0.8 * em], small);
     }

@@ -28,7 +28,8 @@ function showFailure(name, cause, id) {
   setProps("message", { is_open: true, children });
 }
 
-function upload(file) {
+/** With `edit`, the file is not opened but handed to that edit, which has its own demands. */
+function upload(file, edit) {
   current?.abort();
   setProps("message", { is_open: false });
   const limit = Number(input.dataset.maxBytes);
@@ -46,7 +47,8 @@ function upload(file) {
     showFailure(file.name, "It could not be sent. Is it a file, and is the server running?");
   request.onload = () => {
     const { id, error } = request.response ?? {};
-    if (request.status === 200) sendEdit("open_upload", { value: id, tab: "steps" });
+    if (edit && id) sendEdit(edit, { value: id });
+    else if (request.status === 200) sendEdit("open_upload", { value: id, tab: "steps" });
     else showFailure(file.name, error ?? `The server answered ${request.status}.`, id);
   };
   showProgress(`Uploading ${file.name}…`, 0);
@@ -71,9 +73,17 @@ function watchDrops() {
 }
 
 export function watchUploads() {
-  document.addEventListener("click", ({ target }) => target.closest("#upload") && input.click());
+  let edit = null;
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("#upload, [data-upload-to]");
+    if (!button) return;
+    edit = button.dataset.uploadTo;
+    input.click();
+  });
+  input.addEventListener("cancel", () => (edit = null));
   input.addEventListener("change", () => {
-    if (input.files.length) upload(input.files[0]);
+    if (input.files.length) upload(input.files[0], edit);
+    edit = null;
     input.value = ""; // or choosing the same file again would be no change
   });
   document.addEventListener("paste", ({ target, clipboardData }) => {

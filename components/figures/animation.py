@@ -93,7 +93,7 @@ def _poses(scene: Scene, turn: Turn, points: Floats, kept: Floats) -> list[Pose]
     if scale == "center":
         then(stage="centered", shift=1, frame=turning, titles=less_mean)
     else:
-        then(stage="centered", shift=1, frame=frame(own_box), titles=less_mean)
+        then(stage="centered", shift=1, frame=frame(own_box, same_scale), titles=less_mean)
         then(
             stage="scaled",
             scale=1,

@@ -15,14 +15,17 @@ def ellipse(covariance: Floats) -> Floats:
     return np.asarray(circle * np.sqrt(variances.clip(0)) @ directions.T)
 
 
+def svg_path(outline: Floats) -> str:
+    return "M" + "L".join(f"{x:.6g},{y:.6g}" for x, y in outline) + "Z"
+
+
 def overlay(arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme) -> Props:
     """The layout's annotations and shapes, which plotly draws above even WebGL points."""
-    path = "M" + "L".join(f"{x:.6g},{y:.6g}" for x, y in outline) + "Z"
     shapes = [
         {
             "type": "path",
             "name": "ellipse",
-            "path": path,
+            "path": svg_path(outline),
             "line": {"color": theme.text, "width": 1.2},
             "opacity": 0.55,
         }

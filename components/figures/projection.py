@@ -60,6 +60,10 @@ class Projection:
         return weights * signs
 
     @property
+    def shown_weights(self) -> Floats:
+        return _two_wide(self.weights[:, self.shown])
+
+    @property
     def correlation(self) -> float:
         """Of the two plotted columns, if neither is constant."""
         covariance = self.covariance("centered")
@@ -72,7 +76,7 @@ class Projection:
             return centered.values[:, self.pair][rows]
         if scatter == "centered":
             return centered.take(rows, self.pair)
-        return centered.rotate(_two_wide(self.weights[:, self.shown]), rows)
+        return centered.rotate(self.shown_weights, rows)
 
     def arrows(self, scatter: Scatter) -> list[Arrow]:
         """From the origin to v·√λ: one standard deviation along each component shown."""

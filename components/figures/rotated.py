@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from components.figures.arrows import ellipse, overlay
 from components.figures.scatter import bounding_box, filled_out, scatter
 from components.figures.scene import Scene
-from components.figures.style import percent
+from components.figures.scores import component_title
 
 
 def rotated_figure(scene: Scene) -> go.Figure:
@@ -13,7 +13,7 @@ def rotated_figure(scene: Scene) -> go.Figure:
     points = projection.points("rotated", scene.drawn)
     outline = ellipse(projection.covariance("rotated"))
     box = filled_out(bounding_box(points, outline))
-    titles = [f"PC{n + 1} ({percent(scene.result.shares[n], ' ')})" for n in projection.shown]
+    titles = [component_title(scene, n) for n in projection.shown]
     return scatter(
         scene,
         points,

@@ -1,6 +1,6 @@
-"""What the three scatter plots have in common.
+"""What the scatter plots of rows have in common.
 
-All three have the same traces with the rows in the same order, which is what lets the browser
+All have the same traces with the rows in the same order, which is what lets the browser
 copy a hover or a selection from one to the others.
 """
 
@@ -30,7 +30,7 @@ def scatter(
     theme = scene.screen.theme
     x, y = (axis(titles[n], theme, title_colours[n], range=box[:, n].tolist()) for n in (0, 1))
     return figure(
-        _traces(scene, points, titles),
+        row_traces(scene, points, titles),
         scene.screen,
         rows=len(scene.result.rows),
         xaxis=x,
@@ -65,7 +65,7 @@ def box_with_origin(scene: Scene) -> Floats:
     return filled_out(bounding_box(*clouds))
 
 
-def _traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
+def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
     analysis, colouring, drawn = scene.projection.analysis, scene.colouring, scene.drawn
     trace_type = go.Scatter if len(drawn) <= MOST_SVG_POINTS else go.Scattergl
     size, opacity = (
@@ -94,13 +94,21 @@ def _traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
                 "cmax": high,
             }
             about = f"<br>{literal(analysis.table.names[colouring.column])}: %{{marker.color:.6~r}}"
+        if scene.shapes is not None:
+            marker["symbol"] = scene.shapes[members]
         if (imputed := analysis.imputed[rows]).any():
-            marker["symbol"] = np.where(imputed, f"{swatch.shape}-open", swatch.shape)
+            marker["symbol"] = np.where(
+                imputed, np.char.add(marker["symbol"], "-open"), marker["symbol"]
+            )
+        if scene.faded is not None:
+            marker["opacity"] = np.where(scene.faded[members], 0.2, opacity)
         traces.append(
             trace_type(
                 x=points[members, 0],
                 y=points[members, 1],
                 name=literal(swatch.name),
+                meta="rows",
+                customdata=analysis.rows[rows] + 1,
                 mode="markers",
                 marker=marker,
                 text=labels[members],

@@ -1,17 +1,19 @@
 """All that the figures of one page share."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from components.figures.colouring import Colouring
 from components.figures.projection import Projection
 from components.figures.style import Screen, literal
 from pca_core import Result
+from pca_core.analysis import spell_labels
 from pca_core.arrays import Indices, Mask
-from pca_core.table import spell
 from pca_server.state import View
 
 
@@ -23,6 +25,9 @@ class Scene:
     selected: Mask  # of the table's rows
     view: View
     screen: Screen
+    shapes: NDArray[np.str_] | None = None  # for each drawn row, in place of its group's
+    shape_names: Mapping[str, str] = field(default_factory=dict)
+    faded: Mask | None = None  # of the drawn rows
 
     @property
     def result(self) -> Result:
@@ -34,9 +39,7 @@ class Scene:
 
     @cached_property
     def labels(self) -> list[str]:
-        """What to call each drawn row."""
+        """What to call each drawn row, ready for plotly."""
         index = self.result.rows[self.drawn]
-        if pd.api.types.is_string_dtype(index):
-            return list(map(literal, index))
-        name = literal(str(index.name))
-        return [f"{name} {spell(value)}" for value in np.asarray(index, float)]
+        kind = "" if pd.api.types.is_string_dtype(index) else f"{index.name} "
+        return [literal(kind + label) for label in spell_labels(index)]

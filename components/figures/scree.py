@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from components.figures.scene import Scene
-from components.figures.style import axis, figure
+from components.figures.style import MARGIN, axis, figure
 
 USUAL_BARS = 15
 
@@ -41,6 +41,7 @@ def scree_figure(scene: Scene) -> go.Figure:
         yaxis=axis("% of variance", theme, fixedrange=True, range=[0, 112], dtick=25),
         hovermode="x",  # so that a click anywhere above a short bar counts
         dragmode=False,
+        margin=MARGIN | {"r": 24},
         shapes=[
             {
                 "type": "line",

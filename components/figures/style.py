@@ -19,9 +19,8 @@ CONFIG: Any = {
     "displaylogo": False,
     "showTips": False,
     "modeBarButtons": [["lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d", "toImage"]],
-    "toImageButtonOptions": {"filename": "eigenlens", "scale": 3},
 }
-STILL_CONFIG: Any = CONFIG | {"displayModeBar": False}
+STILL_CONFIG: Any = CONFIG | {"modeBarButtons": [["toImage"]]}
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,7 @@ class Screen:
     dark: bool = False
     touch: bool = False
     dense: bool = False  # more than one device pixel to a CSS pixel
+    narrow: bool = False
     large: bool = False  # for a projector
 
     @property

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from dash import html
 
@@ -15,7 +15,7 @@ from pca_core.table import distinct_names
 from pca_server.library import Library
 from pca_server.state import Source, State, Tab, opening_state
 
-TABS: dict[Tab, str] = {"steps": "Steps", "lab": "Lab", "lessons": "Lessons", "data": "Data"}
+TABS: dict[Tab, str] = {tab: tab.capitalize() for tab in get_args(Tab)}
 REMEMBERED_UPLOADS = 8
 
 

@@ -11,16 +11,16 @@ from components.page import Page
 from pca_core import wording
 
 
-def about_and_legend(page: Page) -> list[html.Div]:
+def about_and_legend(page: Page, *more: html.Span, with_shapes: bool = True) -> list[html.Div]:
     title, description, credit = page.library.dataset(page.state.source)
     source = html.Span(f" Data: {credit}." if credit else "", className="aside")
     return [
         html.Div([description or title, source], className="about"),
-        html.Div(_keys(page), className="legend"),
+        html.Div([*_keys(page, with_shapes), *more], className="keys"),
     ]
 
 
-def _keys(page: Page) -> list[Any]:
+def _keys(page: Page, with_shapes: bool) -> list[Any]:
     colouring, keys = page.colouring, list[Any]()
     if colouring.column is not None:
         keys.append(
@@ -35,7 +35,10 @@ def _keys(page: Page) -> list[Any]:
     else:
         keys += [
             html.Span(
-                [html.Span(SHAPES[shape], style={"color": colour}), wording.shorten(name, 24)]
+                [
+                    html.Span(SHAPES[shape if with_shapes else "circle"], style={"color": colour}),
+                    wording.shorten(name, 24),
+                ]
             )
             for name, colour, shape in colouring.swatches
             if name

@@ -10,7 +10,8 @@ from components.figures.projection import Projection
 from components.figures.style import number, percent
 from components.page import Page
 from components.panels.lab.units import in_other_unit
-from pca_core.experiments import Angles, fit_pair, line_angles, share_between_groups
+from pca_core.experiments import Angles, fit_pair, line_angles
+from pca_core.statistics.groups import share_between
 
 
 class Facts:
@@ -72,8 +73,8 @@ class Facts:
     @property
     def between(self) -> dict[int, str]:
         """The share of each component's variance that lies between the colour groups."""
-        scores, groups = self._result.scores().to_numpy().T, self._page.colouring.swatch_of
-        return _by_component(scores, lambda own: percent(share_between_groups(own, groups)))
+        scores, groups = self._result.scores().to_numpy(), self._page.colouring.swatch_of
+        return _by_component(share_between(scores, groups), percent)
 
     @property
     def covariance(self) -> str:

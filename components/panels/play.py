@@ -83,7 +83,7 @@ def _captions(scene: Scene, k: int) -> dict[Stage, str]:
         else ""
     )
     unseen = (
-        " What goes points out of the screen, so nothing moves yet."
+        " Neither axis here is dropped, so nothing moves yet."
         if max(projection.shown) < k < result.rank
         else ""
     )
@@ -92,11 +92,12 @@ def _captions(scene: Scene, k: int) -> dict[Stage, str]:
         "raw": f"Each point is a row, as measured. The mean is at ({x}, {y}).",
         "centered": "Subtracting the mean moves the cloud to the origin. Its shape and its "
         "covariance stay the same.",
-        "scaled": f"Each column is divided by {divisor}, here {spreads}.",
+        "scaled": f"Each column is divided by {divisor}, here {spreads}. The axes now share one "
+        "scale.",
         "rotated": "The cloud turns until its eigenvectors are the axes, and the covariance "
         f"between them falls to 0.{through}",
-        "mirrored": "No turn in a plane can reverse one axis, so that takes a mirror. It changes "
-        "no distance and no variance.",
+        "mirrored": "No turn in a plane can reverse one axis, so that takes a mirror. The mirror "
+        "image has the same distances and variances.",
         "reduced": f"Keeping {kept} sets the others to 0, and keeps {percent(share)} of the "
         f"variance.{unseen}",
         "rebuilt": f"Undoing the other steps rebuilds each row from {kept}. Grey lines lead to "

@@ -81,7 +81,7 @@ def include_origin(page: Page, on: bool) -> State:
     return page.with_view(origin=on)
 
 
-def controls(page: Page) -> list[Any]:
+def controls(page: Page, *more: list[Any]) -> list[Any]:
     if not page.is_readable:
         return []
     scales = {"standardize": "Standardize", "center": "Center only"}
@@ -91,10 +91,12 @@ def controls(page: Page) -> list[Any]:
         [html.H2(term("Scale", "scale")), segmented(set_scale, scales, page.recipe.scale)],
         _rows(page),
     ]
-    if not page.problem and page.state.tab in {"steps", "lab"}:
+    if not page.problem and page.state.tab in {"steps", "explore", "lab"}:
         sections.append(_colour(page))
     if not page.problem and page.state.tab == "steps":
-        sections += [_pair(page), _components(page)]
+        sections += [_pair(page), _components(page, " in view 3")]
+    if not page.problem and page.state.tab == "explore":
+        sections += [_components(page, ""), *more]
     return [html.Section(section) for section in sections]
 
 
@@ -172,9 +174,9 @@ def _pair(page: Page) -> list[Any]:
     return [html.H2("Columns in views 1 and 2"), *pair_fields(page), origin]
 
 
-def _components(page: Page) -> list[Any]:
+def _components(page: Page, where: str) -> list[Any]:
     choices = {n: f"PC{n + 1}" for n in range(page.analysis.result.rank)}
-    parts: list[Any] = [html.H2([term("Components", "component"), " in view 3"])]
+    parts: list[Any] = [html.H2([term("Components", "component"), where])]
     for axis, label, n in zip(["across", "up"], "xy", page.projection.shown, strict=False):
         flipper = html.Button(
             [icon("arrow-left-right" if axis == "across" else "arrow-down-up"), "Flip"],

@@ -9,10 +9,11 @@ from components.editing import button, edit
 from components.page import Page
 from components.panels.header import open_tab
 from components.panels.steps import shows_four_views
-from components.refitting import refit
+from components.refitting import refit, with_recipe
 from components.widgets import icon
 from pca_core import Recipe, wording
 from pca_core.advice import advise
+from pca_core.recipe import RowSet
 from pca_core.result import SCALE_WORDS
 from pca_server.state import State
 
@@ -28,6 +29,17 @@ def clear_selection(page: Page) -> State:
     return page.with_view(lasso=None, toggled_rows=())
 
 
+@edit
+def exclude_selection(page: Page) -> State:
+    cleared = Page(clear_selection(page), page.library)
+    return with_recipe(cleared, excluded=(*page.recipe.excluded, RowSet.of(page.selected)))
+
+
+@edit
+def undo_exclusion(page: Page) -> State:
+    return with_recipe(page, excluded=page.recipe.excluded[:-1])
+
+
 def problem_banner(message: str, *actions: Any) -> dbc.Alert:
     return dbc.Alert(
         [icon("exclamation-triangle"), html.Span(message), *actions], color="warning", fade=False
@@ -37,12 +49,10 @@ def problem_banner(message: str, *actions: Any) -> dbc.Alert:
 def banners(page: Page) -> list[Any]:
     if page.problem:
         to_data = button("See how it was read", open_tab, "btn-primary", value="data")
-        return [
-            problem_banner(
-                str(page.problem),
-                *[to_data] * (page.state.tab != "data" and page.recipe == Recipe()),
-            )
-        ]
+        actions = [to_data] if page.state.tab != "data" and page.recipe == Recipe() else []
+        if page.recipe.excluded:
+            actions.append(button("Undo the last exclusion", undo_exclusion, "btn-primary"))
+        return [problem_banner(str(page.problem), *actions)]
     return [
         html.Div(
             [icon("lightbulb"), html.Span(problem), button(fix, follow_advice, "toggle", fix=fix)],
@@ -61,6 +71,7 @@ def status_line(page: Page) -> list[Any]:
     odd = sum(
         cells.total for n, cells in page.table.odd_cells.items() if page.columns[n].role == "active"
     )
+    excluded = recipe.excluded_among(read).sum()
     facts = [
         f"{used:,} rows" if used == read else f"{used:,} of {read:,} rows",
         f"{len(analysis.active):,} columns",
@@ -76,10 +87,13 @@ def status_line(page: Page) -> list[Any]:
         and f"{wording.count(len(analysis.incomplete), 'incomplete row')} dropped",
         analysis.imputed.any()
         and f"gaps filled in {wording.count(int(analysis.imputed.sum()), 'row')}",
+        excluded and f"{wording.count(excluded, 'row')} excluded",
         odd and f"{wording.count(odd, 'cell')} not a number",
     ]
     parts: list[Any] = [html.Span(str(fact)) for fact in facts if fact]
     parts += [html.Strong(str(warning)) for warning in warnings if warning]
+    if recipe.excluded:
+        parts.append(button("Undo", undo_exclusion))
     if analysis.notes and page.state.tab != "data":
         parts.append(
             button(f"Why? ({wording.count(len(analysis.notes), 'note')})", open_tab, value="data")
@@ -92,6 +106,9 @@ def _selection(page: Page) -> html.Div:
         outside = count - int(page.selected[page.analysis.rows].sum())
         aside = f" ({outside:,} not in the PCA)" if outside else ""
         selected = html.Strong(f"{wording.count(count, 'row')} selected{aside}")
-        return html.Div([selected, button("Clear", clear_selection)], id="selection")
+        return html.Div(
+            [selected, button("Exclude", exclude_selection), button("Clear", clear_selection)],
+            id="selection",
+        )
     hint = "Drag around points to find them in every view" if shows_four_views(page.state) else ""
     return html.Div(html.Span(hint, className="mouse-only"), id="selection")

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -17,6 +17,7 @@ from components.figures.centered import centered_figure
 from components.figures.raw import raw_figure
 from components.figures.rotated import rotated_figure
 from components.figures.scene import Scene
+from components.figures.scores import biplot
 from components.figures.scree import scree_figure
 from components.figures.style import CONFIG, STILL_CONFIG, Screen, number
 from components.glossary import term
@@ -38,6 +39,7 @@ class Panel(NamedTuple):
     math: Callable[[Scene], list[Any]]
 
 
+SCATTERS = ("raw", "centered", "rotated")
 STEPS: dict[Step, Panel] = {
     "raw": Panel("Raw data", raw_figure, captions.raw_caption, mathematics.raw_math),
     "centered": Panel(
@@ -72,16 +74,18 @@ def open_play(page: Page) -> State:
 
 @edit
 def keep_components(page: Page, value: Annotated[int, Field(ge=1)]) -> State:
-    return page.with_view(kept=min(value, page.analysis.result.rank))
+    return page.with_view(kept=min(value, page.analysis.result.rank), kept_by="choice")
 
 
 @edit
 def select_rows(page: Page, scatter: Scatter, corners: Corners) -> State:
+    if scatter == "rotated" and page.state.tab == "explore":  # a biplot may have divided the scores
+        corners = tuple(map(tuple, (corners * biplot(page.scene(Screen())).divisor).tolist()))
     # A millionth of the shape's size is far below a pixel, and keeps the link short.
     sizes = np.ptp(corners, axis=0).clip(1e-300, 1e300)
     x_digits, y_digits = (6 - np.ceil(np.log10(sizes))).astype(int).tolist()
     rounded = tuple((round(x, x_digits), round(y, y_digits)) for x, y in corners)
-    lasso = Lasso(scatter, rounded, page.recipe, page.projection.pinned_axes)
+    lasso = Lasso(scatter, rounded, page.recipe, page.projection.pinned_axes, page.kept)
     return page.with_view(lasso=lasso, toggled_rows=(), row_page=0)
 
 
@@ -150,7 +154,7 @@ def register(app: Dash, library: Library) -> None:
     slots += [f"{part}-{step}" for step in STEPS for part in ("heading", "caption", "math")]
     outputs = {slot: Output(slot, "children") for slot in slots}
     outputs |= {f"view-{step}": Output(f"view-{step}", "figure") for step in STEPS}
-    outputs |= {f"config-{step}": Output(f"view-{step}", "config") for step in get_args(Scatter)}
+    outputs |= {f"config-{step}": Output(f"view-{step}", "config") for step in SCATTERS}
 
     @app.callback(
         output=outputs | {"drawn": Output("steps-drawn", "data")},
@@ -178,7 +182,7 @@ def _parts(page: Page, scene: Scene) -> dict[str, Any]:
         "legend": legend_line(page),
         "variance-table": _variance_table(scene),
     }
-    parts |= {f"config-{step}": scene.screen.config for step in get_args(Scatter)}
+    parts |= {f"config-{step}": scene.screen.config for step in SCATTERS}
     for step, panel in STEPS.items():
         parts[f"heading-{step}"] = _heading(page, step)
         parts[f"view-{step}"] = panel.figure(scene).to_dict()

@@ -94,7 +94,7 @@ EXAMPLES = {
     ),
     "cloud": Example(
         "Shape your own cloud",
-        "Set the correlation, spread and size, and watch the arrows follow.",
+        "Set the correlation, spread and size; the arrows follow.",
         MADE_UP,
         synthetic.cloud,
         Recipe(scale="center"),

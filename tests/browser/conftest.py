@@ -90,6 +90,9 @@ class Visitor:
     def wait_for_rows(self, rows):
         for view in (*self.SCATTERS, "scree"):
             self.wait_for(view, f"plot.layout.meta?.rows === {rows}")
+        return self.settled()
+
+    def settled(self):
         self.page.evaluate(SETTLED)  # plots are drawn again once their size is known
         return self
 

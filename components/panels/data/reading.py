@@ -30,7 +30,10 @@ def correct_reading(page: Page, setting: Setting, value: str) -> State:
     after = replace(page.with_view(lasso=None, toggled_rows=()), dialect=dialect)
     if setting in {"separator", "sheet", "header"}:  # the columns may now be others
         return replace(after, recipe=Recipe(), view=View())
-    return after
+    # Other rows may now be read, so a list of them is no longer to be trusted.
+    return (
+        replace(after, recipe=replace(page.recipe, excluded=())) if setting == "uneven" else after
+    )
 
 
 def reading_card(page: Page) -> list[Any]:

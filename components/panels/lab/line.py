@@ -13,10 +13,11 @@ from components.figures.scene import Scene
 from components.figures.style import number, percent
 from components.glossary import term
 from components.page import Page
-from components.panels.sidebar import pair_fields
+from components.panels.lab.pair import pair_chooser
 from components.widgets import canvas, component_name, live, switch
 from pca_core import wording
 from pca_core.experiments import fit_pair, line_angles
+from pca_core.orientation import tied_with_next
 from pca_server.state import State
 
 
@@ -35,6 +36,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
     angles, points = line_angles(own), own.centered.take(scene.drawn)
     covariance = own.centered.covariance(np.arange(2))
     reach = np.abs(points).max(0)
+    poor_start = round(angles.pc1 + 65, -1) % 180
     spec = {
         "cloud": cloud(scene),
         "points": points,
@@ -42,7 +44,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
         "covariance": covariance,
         "frame": frame(bounding_box(reach, -reach)),
         "titles": [wording.shorten(title) for title in titles(scene)],
-        "firstAngle": round(angles.pc1 + 65, -1) % 180,  # a poor one, so that there is work to do
+        "firstAngle": round(angles.pc1, 2) if lab.revealed else poor_start,
         "answer": angles.pc1 if lab.revealed else None,
         "regressions": {"y on x": angles.y_on_x, "x on y": angles.x_on_y}
         if lab.regressions
@@ -56,6 +58,8 @@ def layout(page: Page, scene: Scene) -> html.Div:
             f" lies at {angles.pc1:.2f}° and keeps {kept}. ",
             button("Hide", reveal, on=False),
         ]
+        if tied_with_next(own.components.eigenvalues).any():
+            answer[:2] = [f"The cloud is round, so every angle keeps {kept}. "]
     comparison = (
         f"Least squares gives {angles.y_on_x:.1f}° for y on x, with vertical misses, and "
         f"{angles.x_on_y:.1f}° for x on y, with horizontal ones. PC1 measures misses at right "
@@ -70,7 +74,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
             [
                 "Drag the line, or type its angle, to keep as much ",
                 term("variance"),
-                " along it as you can.",
+                " along it as you can. The two columns are centered only.",
             ]
         ),
         html.Div(angle, className="field"),
@@ -87,7 +91,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
         html.P(answer, id="line-answer"),
         switch("Show both regression lines", show_regressions, lab.regressions),
         html.P(comparison) if lab.regressions else None,
-        *pair_fields(page),
+        *pair_chooser(page),
         html.P(
             "This is the two columns' own PCA, centered only. Standardized, the answer would "
             "always be 45° or 135°.",

@@ -16,7 +16,7 @@ from components.figures.scatter import bounding_box
 from components.figures.scene import Scene
 from components.figures.style import Props, number, percent, to_json
 from components.page import Page
-from components.panels.sidebar import pair_fields
+from components.panels.lab.pair import pair_chooser
 from components.widgets import canvas, component_name, live
 from pca_core import DataError, wording
 from pca_core.experiments import fit_pair
@@ -95,7 +95,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
             "the ringed point, and Delete removes it.",
             className="aside mouse-only",
         ),
-        *pair_fields(page),
+        *pair_chooser(page),
         html.P(
             "This is the two columns' own PCA, centered only. Your table is not changed.",
             className="aside",

@@ -15,6 +15,7 @@ from components.widgets import graph, slider, table
 from pca_core import wording
 from pca_core.arrays import Floats, Indices
 from pca_core.experiments import Rebuilt, rebuild_row
+from pca_core.result import SCALE_WORDS
 
 MOST_IN_TABLE, MOST_PICTURES = 30, 12
 
@@ -33,10 +34,11 @@ def layout(page: Page, scene: Scene) -> html.Div:
         if page.recipe.log != "none" or page.recipe.snv
         else ""
     )
+    units = "" if result.scale == "center" else f", with the columns {SCALE_WORDS[result.scale]}"
     summary = (
         f"From {wording.count(k, 'score')} instead of {len(result.columns):,} values, the "
         "rebuilt row "
-        f"misses {percent(row.missed[k])} of its squared distance from the mean. "
+        f"misses {percent(row.missed[k])} of its squared distance from the mean{units}. "
         f"All rows together miss {percent(result.shares[k:].sum())}.{prepared}"
     )
     beside = [

@@ -4,6 +4,7 @@ import numpy as np
 from dash import dcc, html
 
 from components.editing import calls, edit, whole_number
+from components.figures.marks import ring
 from components.figures.rotated import rotated_figure
 from components.figures.scene import Scene
 from components.page import Page
@@ -64,10 +65,6 @@ def row_picker(page: Page, scene: Scene) -> dcc.Graph:
     """The rotated view, with the chosen row ringed; linking.mjs reports a click on another."""
     figure, row = rotated_figure(scene), chosen_row(page)
     x, y = scene.projection.points("rotated", np.s_[row : row + 1])[0]
-    for index, trace in enumerate(figure.data):
-        members = scene.drawn[scene.colouring.swatch_of[scene.drawn] == index]
-        trace.update(customdata=page.analysis.rows[members] + 1, selectedpoints=None)
-    at_row = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
-    line = {"color": scene.screen.theme.text, "width": 3}
-    figure.add_shape(type="circle", x0=-9, y0=-9, x1=9, y1=9, line=line, **at_row)
+    figure.update_traces(selectedpoints=None)
+    figure.add_shape(ring(x, y, scene.screen.theme))
     return graph("pick-row", figure.update_layout(dragmode=False), scene.screen)

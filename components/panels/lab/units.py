@@ -91,13 +91,8 @@ def _caption(side: Scene, centering: bool) -> list[Any]:
             f" now runs from the origin, not from the mean, and holds {held} of the squared "
             "distance from 0. The further the cloud is from 0, the more it just points there.",
         ]
-    moral = (
-        "A change of unit can change this."
-        if result.scale == "center"
-        else "No change of unit affects this."
-    )
+    made_of = percent(squares.max())
     return [
         component_name(0),
-        f" holds {held} of the variance, and {name} makes up {percent(squares.max())} of it. "
-        f"{moral}",
+        f" holds {held} of the variance, and {name} makes up {made_of} of it.",
     ]

@@ -1,0 +1,44 @@
+// The camera beside a plot opens a dialog (components/panels/export.py) to save it at any size.
+
+/** The figure on its own: WebGL traces, which would be bitmaps in an SVG, are redrawn as vectors. */
+function standalone(plot) {
+  const named = new Set();
+  const data = plot.data.map((trace) => {
+    const isRows = trace.meta === "rows";
+    const isNew = Boolean(trace.name) && !named.has(trace.name) && named.add(trace.name);
+    return {
+      ...trace,
+      type: trace.type === "scattergl" ? "scatter" : trace.type,
+      showlegend: isRows ? Boolean(isNew) : Boolean(trace.showlegend),
+      marker: isRows && trace.marker.colorscale ? { ...trace.marker, showscale: true } : trace.marker,
+    };
+  });
+  const legend = { orientation: "h", y: 1, yanchor: "bottom", itemsizing: "constant" };
+  return { data, layout: { ...structuredClone(plot.layout), showlegend: true, legend } };
+}
+
+export function watchFigureSaving() {
+  const dialog = document.getElementById("save-figure");
+  const fields = dialog.querySelector("form").elements;
+  let plot = null;
+
+  const open = (event) => {
+    const camera = event.target.closest(".modebar-btn[data-title^=Download]");
+    if (!camera) return;
+    event.stopPropagation();
+    plot = camera.closest(".js-plotly-plot");
+    dialog.querySelector("[value=svg]").disabled = plot.data.some(({ type }) => type === "scatter3d");
+    dialog.returnValue = "";
+    dialog.showModal();
+  };
+  document.addEventListener("click", open, { capture: true });
+
+  dialog.addEventListener("close", () => {
+    const format = dialog.returnValue;
+    if (format !== "png" && format !== "svg") return;
+    const [width, height] = [fields.width.valueAsNumber, fields.height.valueAsNumber];
+    const scale = format === "png" ? fields.dpi.valueAsNumber / 96 : 1;
+    const filename = `eigenlens-${plot.closest(".dash-graph").id.replace("view-", "") || "figure"}`;
+    window.Plotly.downloadImage(standalone(plot), { format, width, height, scale, filename });
+  });
+}

@@ -1,0 +1,206 @@
+"""The columns against the components: on the correlation circle, as bars, curves or a heat map."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from components.figures.arrows import ellipse, svg_path
+from components.figures.colouring import PALETTE
+from components.figures.heat_map import heat_map_figure
+from components.figures.marks import place_labels, thin_arrow
+from components.figures.scene import Scene
+from components.figures.style import MARGIN, Props, axis, figure, literal, percent
+from pca_core.arrays import Floats
+from pca_core.naming import axis_points
+from pca_core.statistics.columns import Loadings, Quantity
+
+ON_CIRCLE, IN_BARS, IN_HEAT_MAP, MOST_CURVES = 30, 12, 30, 4
+QUANTITIES: dict[Quantity, str] = {
+    "correlations": "Correlations",
+    "weights": "Weights",
+    "cos2": "cos²",
+    "contributions": "Contributions, %",
+}
+
+
+def circle_figure(
+    scene: Scene, loadings: Loadings, shown: list[int], supplementary: dict[str, Floats]
+) -> go.Figure:
+    """Each arrow's tip is a column's correlation with the two components."""
+    theme, tips = scene.screen.theme, loadings.correlations[:, shown]
+    best = np.argsort(-np.hypot(*tips.T), kind="stable")[:ON_CIRCLE]
+    arrows = [(tip, literal(name, 18), PALETTE[0]) for name, tip in supplementary.items()]
+    arrows = [(tips[n], literal(scene.result.columns[n], 18), theme.text) for n in best] + arrows
+    box = np.array([[-1.25, -1.12], [1.25, 1.12]])
+    ends = go.Scatter(
+        x=[tip[0] for tip, _, _ in arrows],
+        y=[tip[1] for tip, _, _ in arrows],
+        text=[name for _, name, _ in arrows],
+        mode="markers",
+        marker={"opacity": 0, "size": 10},
+        hovertemplate="<b>%{text}</b><br>%{x:.3f}, %{y:.3f}<extra></extra>",
+    )
+    x, y = (
+        axis(
+            f"{loadings.names[n]} ({percent(loadings.shares[n], ' ')})",
+            theme,
+            theme.component(n),
+            range=box[:, side].tolist(),
+            dtick=0.5,
+        )
+        for side, n in enumerate(shown)
+    )
+    return figure(
+        [ends],
+        scene.screen,
+        rows=len(scene.result.rows),
+        xaxis=x,
+        yaxis=y | {"scaleanchor": "x"},
+        shapes=[
+            {
+                "type": "path",
+                "path": svg_path(ellipse(np.eye(2))),
+                "line": {"color": theme.axis, "width": 1.5},
+            }
+        ],
+        annotations=[
+            *(thin_arrow(tip, colour) for tip, _, colour in arrows),
+            *place_labels(arrows, box, True, scene.screen, tips[:0]),
+        ],
+        dragmode=False,
+        margin=MARGIN | {"r": 26},
+    )
+
+
+def ranked_figure(
+    scene: Scene, panels: dict[str, tuple[Floats, str]], intervals: Floats | None = None
+) -> go.Figure:
+    """For each title: a value for every column and a colour. Only the largest are drawn.
+
+    `intervals` (2, p) go with the first panel. Panels are stacked, so that names have room.
+    """
+    theme, traces, layout = scene.screen.theme, [], Props()
+    for n, (title, (values, colour)) in enumerate(panels.items(), start=1):
+        largest = np.argsort(-np.abs(values), kind="stable")[
+            : IN_BARS if len(panels) > 1 else IN_BARS + 3
+        ]
+        largest = largest[np.argsort(-values[largest], kind="stable")]
+        names = [literal(name, 22) for name in scene.result.columns[largest]]
+        bars = go.Bar(
+            x=values[largest],
+            orientation="h",
+            marker_color=colour,
+            customdata=names,
+            hovertemplate="%{customdata}: %{x:.4~r}<extra></extra>",
+            xaxis=f"x{n}",
+            yaxis=f"y{n}",
+        )
+        if intervals is not None:
+            low, high = intervals[:, largest] - values[largest]
+            bars.update(
+                marker_opacity=0.45,
+                error_x={
+                    "array": high,
+                    "arrayminus": -low,
+                    "color": theme.text,
+                    "thickness": 1.3,
+                    "width": 3,
+                },
+            )
+        traces.append(bars)
+        top, gap = 1 - (n - 1) / len(panels), 0.12 * (n < len(panels))
+        ticks: Props = {
+            "tickvals": list(range(len(names))),
+            "ticktext": names,
+            "range": [len(names) - 0.5, -0.5],
+        }
+        layout[f"xaxis{n}"] = axis(title, theme, colour, anchor=f"y{n}")
+        layout[f"yaxis{n}"] = axis(
+            "",
+            theme,
+            showgrid=False,
+            zeroline=False,
+            domain=[top - 1 / len(panels) + gap / 2, top - 0.06 * (n > 1)],
+            **ticks,
+        )
+    return figure(
+        traces,
+        scene.screen,
+        rows=len(scene.result.rows),
+        dragmode=False,
+        margin=MARGIN | {"r": 26},
+        **layout,
+    )
+
+
+def bars_figure(
+    scene: Scene, loadings: Loadings, shown: list[int], quantity: Quantity
+) -> go.Figure:
+    values, theme = loadings.quantity(quantity), scene.screen.theme
+    return ranked_figure(
+        scene,
+        {
+            f"{loadings.names[n]}: {QUANTITIES[quantity]}": (values[:, n], theme.component(n))
+            for n in shown
+        },
+    )
+
+
+def sorted_heat_map(scene: Scene, loadings: Loadings, quantity: Quantity) -> go.Figure:
+    """The best-shown columns, each listed under the component that it belongs to most."""
+    cos2 = loadings.cos2
+    best = np.argsort(-cos2.max(1), kind="stable")[:IN_HEAT_MAP]
+    order = best[np.argsort(cos2[best].argmax(1), kind="stable")]
+    return heat_map_figure(
+        scene,
+        loadings.quantity(quantity)[order],
+        list(scene.result.columns[order]),
+        loadings.names,
+        digits=2,
+    )
+
+
+def curves_figure(
+    scene: Scene, curves: dict[str, tuple[Floats, str]], title: str, band: Floats | None = None
+) -> go.Figure:
+    """Over the columns' own numbers, such as wavelengths, if they have them."""
+    theme, names = scene.screen.theme, list(scene.result.columns)
+    x = np.array(points) if (points := axis_points(names)) else np.arange(1, len(names) + 1)
+    traces = [
+        go.Scatter(
+            x=x,
+            y=values,
+            name=name,
+            mode="lines",
+            showlegend=True,
+            line={"color": colour, "width": 2},
+            hovertemplate="%{y:.4~r}",
+        )
+        for name, (values, colour) in curves.items()
+    ]
+    if band is not None:
+        outline = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([band[0], band[1][::-1]])}
+        traces.insert(
+            0,
+            go.Scatter(
+                name="95% interval",
+                fill="toself",
+                fillcolor=theme.axis,
+                opacity=0.5,
+                mode="none",
+                showlegend=True,
+                hoverinfo="skip",
+                **outline,
+            ),
+        )
+    return figure(
+        traces,
+        scene.screen,
+        rows=len(scene.result.rows),
+        xaxis=axis(f"{literal(names[0], 20)} to {literal(names[-1], 20)}", theme, zeroline=False),
+        yaxis=axis(title, theme),
+        showlegend=True,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        hovermode="x",
+        dragmode=False,
+        margin=MARGIN | {"r": 26},
+    )

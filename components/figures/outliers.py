@@ -1,0 +1,78 @@
+"""T² against Q, with the limits that 95 % of rows should stay within."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from components.figures.marks import place_labels
+from components.figures.scatter import bounding_box, scatter
+from components.figures.scene import Scene
+from components.figures.scores import inspected_ring, new_rows_trace
+from components.figures.style import Props
+from pca_core.statistics.outliers import Distances, distances, limits
+from pca_core.statistics.supplementary import NewRows
+
+MOST_LABELS = 12
+
+
+def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) -> go.Figure:
+    theme, (t2, t2_new, q) = scene.screen.theme, limits(scene.result, scene.kept)
+    points = np.column_stack(found[:2])[scene.drawn]
+    extras = (
+        [
+            new_rows_trace(
+                scene,
+                new_rows,
+                np.column_stack(distances(scene.result, scene.kept, new_rows.centered)[:2]),
+            )
+        ]
+        if new_rows
+        else []
+    )
+    lines = [
+        ("x", t2, "T² limit", "dash"),
+        ("y", q, "Q limit", "dash"),
+        ("x", t2_new if new_rows else None, "for new rows", "dot"),
+    ]
+    corners = np.array([[0, 0], [(t2_new if new_rows else t2) or 0, q or 0]])
+    box = bounding_box(points, corners, *(np.column_stack([own.x, own.y]) for own in extras))
+    box[0] /= 4
+
+    shapes: list[Props] = inspected_ring(scene, points)
+    for along, limit, name, dash in lines:
+        if limit is not None:
+            other = "y" if along == "x" else "x"
+            place = {
+                f"{along}0": limit,
+                f"{along}1": limit,
+                f"{other}0": 0,
+                f"{other}1": 1,
+                f"{other}ref": f"{other} domain",
+            }
+            label = {
+                "text": name,
+                "textposition": "end",
+                "textangle": 0,
+                "yanchor": "top" if along == "x" else "bottom",
+                "xanchor": "left" if dash == "dot" else "right",
+                "font": {"size": theme.font_size - 2, "color": theme.muted},
+            }
+            shapes.append(
+                {
+                    "type": "line",
+                    "name": name,
+                    "line": {"color": theme.muted, "width": 1.3, "dash": dash},
+                    "label": label,
+                    **place,
+                }
+            )
+    excess = (points / [t2 or np.inf, q or np.inf]).max(1)
+    wanted = [
+        (points[n], scene.labels[n], theme.text)
+        for n in np.argsort(-excess)[:MOST_LABELS]
+        if excess[n] > 1
+    ]
+    titles = ["T²: within the components", "Q: off them"]
+    labels = place_labels(wanted, box, False, scene.screen, points)
+    return scatter(
+        scene, points, titles, box, same_scale=False, shapes=shapes, annotations=labels
+    ).add_traces(extras)

@@ -1,0 +1,75 @@
+"""The eigenvalues beside the lines that each rule would have them clear."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from components.figures.colouring import PALETTE
+from components.figures.scene import Scene
+from components.figures.style import MARGIN, axis, figure
+from pca_core.statistics.resampling import NOISE_COMPONENTS, Resampled
+from pca_core.statistics.retention import broken_stick, kaiser_line
+
+
+def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
+    result, theme = scene.result, scene.screen.theme
+    count = min(result.rank, max(20, scene.kept + 4), NOISE_COMPONENTS)
+    x, eigenvalues = np.arange(1, count + 1), result.components.eigenvalues[:count]
+    traces = [
+        go.Scatter(
+            x=x,
+            y=line[:count],
+            name=name,
+            mode="lines",
+            line={"color": colour, "width": 1.5, "dash": dash},
+        )
+        for name, line, colour, dash in [
+            ("Kaiser", kaiser_line(result), PALETTE[0], "dash"),
+            ("Broken stick", broken_stick(result), PALETTE[2], "dot"),
+        ]
+    ]
+    observed = go.Scatter(
+        x=x,
+        y=eigenvalues,
+        name="λ",
+        line={"color": theme.text, "width": 1.5},
+        marker={"size": 9, "color": [theme.component(n) for n in range(count)]},
+        mode="lines+markers",
+    )
+    if resampled and resampled.noise.size:
+        low, high = resampled.noise[:, :count]
+        band = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([high, low[::-1]])}
+        traces.insert(
+            0,
+            go.Scatter(
+                name="Noise, 5–95%",
+                fill="toself",
+                fillcolor=PALETTE[1],
+                opacity=0.4,
+                mode="lines",
+                line={"color": PALETTE[1], "width": 1},
+                hoverinfo="skip",
+                **band,
+            ),
+        )
+    if resampled and resampled.eigenvalues.size:
+        low, high = resampled.eigenvalues - eigenvalues[: resampled.eigenvalues.shape[1]]
+        observed.update(
+            name="λ, with 95% interval",
+            error_y={"array": high, "arrayminus": -low, "color": theme.muted, "thickness": 1.2},
+        )
+    is_steep = eigenvalues[0] > 300 * eigenvalues[min(3, count - 1)]
+    chart = figure(
+        [*traces, observed],
+        scene.screen,
+        rows=len(result.rows),
+        xaxis=axis("Component", theme, showgrid=False, tick0=1, dtick=-(-count // 15)),
+        yaxis=axis("Eigenvalue λ, log scale", theme, type="log", dtick=1)
+        if is_steep
+        else axis("Eigenvalue λ", theme, rangemode="tozero"),
+        showlegend=True,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "reversed"},
+        hovermode="x unified",
+        dragmode=False,
+        margin=MARGIN | {"r": 26},
+    )
+    return chart.update_traces(showlegend=True, yhoverformat=".4~g")

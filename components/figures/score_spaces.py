@@ -1,0 +1,94 @@
+"""The rows on more than two components: in space, and as a matrix of planes."""
+
+from itertools import combinations
+
+import numpy as np
+import plotly.graph_objects as go
+
+from components.figures.scatter import row_traces
+from components.figures.scene import Scene
+from components.figures.scores import component_title
+from components.figures.style import axis, figure
+
+IN_MATRIX = 4
+SOLIDS = ("circle", "diamond", "square")
+
+
+def three_components(scene: Scene) -> list[int]:
+    wanted = [*scene.projection.shown, scene.view.explore.depth, 0, 1, 2]
+    return list(dict.fromkeys(n for n in wanted if n < scene.result.rank))[:3]
+
+
+def space_figure(scene: Scene) -> go.Figure:
+    components, theme = three_components(scene), scene.screen.theme
+    scores = scene.result.centered.rotate(scene.projection.weights[:, components], scene.drawn)
+    traces = []
+    for index, flat in enumerate(row_traces(scene, scores, [f"PC{n + 1}" for n in components])):
+        marker = flat.marker.to_plotly_json() | {"opacity": 0.85, "size": 0.6 * flat.marker.size}
+        # WebGL's third dimension has neither triangles nor a way to fade some points.
+        symbols = np.broadcast_to(np.asarray(marker["symbol"], object), len(flat.x))
+        marker["symbol"] = [own if own.startswith(SOLIDS) else "cross" for own in symbols]
+        if flat.selectedpoints is not None:
+            is_selected = np.isin(np.arange(len(flat.x)), flat.selectedpoints)
+            marker |= {"size": np.where(is_selected, 12, 4), "line": {"width": 0}}
+        depth = scores[scene.colouring.swatch_of[scene.drawn] == index, 2]
+        hover = flat.hovertemplate.replace(
+            "<extra>", f"<br>PC{components[2] + 1}: %{{z:.6~r}}<extra>"
+        )
+        same = {key: flat[key] for key in ("x", "y", "name", "text", "mode", "meta")}
+        traces.append(go.Scatter3d(z=depth, marker=marker, hovertemplate=hover, **same))
+    axes = {
+        f"{letter}axis": {
+            "title": {"text": component_title(scene, n), "font": {"color": theme.component(n)}},
+            "gridcolor": theme.axis,
+            "tickfont": {"size": 10},
+        }
+        for letter, n in zip("xyz", components, strict=True)
+    }
+    shape = {
+        "aspectmode": "cube" if scene.view.explore.stretch else "data",
+        "camera": {"eye": {"x": 1.3, "y": -2, "z": 1.2}},
+    }
+    return figure(
+        traces,
+        scene.screen,
+        rows=len(scene.result.rows),
+        scene=axes | shape,
+        margin=dict.fromkeys("lrtb", 0),
+        uirevision=str(components),
+    )
+
+
+def matrix_figure(scene: Scene) -> go.Figure:
+    count, theme = min(IN_MATRIX, scene.result.rank), scene.screen.theme
+    scores = scene.result.centered.rotate(scene.projection.weights[:, :count], scene.drawn)
+    traces, axes, cells = [], {}, count - 1
+    for across, up in combinations(range(count), 2):
+        for trace in row_traces(scene, scores[:, [across, up]], [f"PC{across + 1}", f"PC{up + 1}"]):
+            traces.append(
+                trace.update(
+                    xaxis=f"x{across + 1}", yaxis=f"y{up}", marker_size=0.7 * trace.marker.size
+                )
+            )
+    for n in range(cells):
+        span = [n / cells + 0.012, (n + 1) / cells - 0.012]
+        frame = {"showline": True, "linecolor": theme.axis, "nticks": 4}
+        axes[f"xaxis{n + 1}"] = axis(
+            f"PC{n + 1}", theme, theme.component(n), domain=span, anchor=f"y{cells}", **frame
+        )
+        axes[f"yaxis{n + 1}"] = axis(
+            f"PC{n + 2}",
+            theme,
+            theme.component(n + 1),
+            domain=[1 - span[1], 1 - span[0]],
+            anchor="x",
+            **frame,
+        )
+    return figure(
+        traces,
+        scene.screen,
+        rows=len(scene.result.rows),
+        dragmode=False,
+        hovermode="closest",
+        **axes,
+    )

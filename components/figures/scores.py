@@ -1,0 +1,187 @@
+"""The rows on two components, with labels, group ellipses and biplot arrows."""
+
+from typing import NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from components.figures.arrows import ellipse
+from components.figures.marks import place_labels, ring, thin_arrow
+from components.figures.scatter import bounding_box, scatter
+from components.figures.scene import Scene
+from components.figures.style import literal, percent
+from pca_core.arrays import Floats
+from pca_core.statistics.groups import EllipseKind, ellipse_size
+from pca_core.statistics.supplementary import NewRows
+
+MOST_LABELS, LABELLED_BY_DEFAULT, MOST_ARROWS, MOST_NEW_ROWS = 80, 80, 15, 2000
+ELLIPSES: dict[EllipseKind, tuple[str, str]] = {
+    "data": ("95% of the data", "solid"),
+    "mean": ("95% for the mean", "dash"),
+}
+
+
+class Biplot(NamedTuple):
+    divisor: Floats  # of the scores
+    tips: Floats  # (p, 2)
+    factor: float
+
+
+def biplot(scene: Scene) -> Biplot:
+    """Points T with arrows c·V; or points T/√λ with arrows c·V√λ."""
+    shown, kind = scene.projection.shown, scene.view.explore.biplot
+    if kind == "none" or len(shown) < 2:
+        return Biplot(np.ones(2), np.empty((0, 2)), 1)
+    sds = np.sqrt(scene.result.components.eigenvalues[shown])
+    divisor = sds if kind == "columns" else np.ones(2)
+    tips = scene.projection.weights[:, shown] * divisor
+    reach = np.quantile(
+        np.abs(scene.projection.points("rotated", scene.drawn) / divisor), 0.99, axis=0
+    )
+    factor = float(f"{0.9 * (reach / np.abs(tips).max(0)).min():.2g}")
+    return Biplot(divisor, factor * tips, factor)
+
+
+def shows_labels(scene: Scene) -> bool:
+    chosen, rows = scene.view.explore.labels, scene.result.rows
+    has_room = len(rows) <= LABELLED_BY_DEFAULT and scene.view.explore.biplot == "none"
+    return rows.name != "row" and has_room if chosen is None else chosen
+
+
+def component_title(scene: Scene, component: int) -> str:
+    return f"PC{component + 1} ({percent(scene.result.shares[component], ' ')})"
+
+
+def scores_figure(scene: Scene, new_rows: NewRows | None) -> go.Figure:
+    projection, theme, choices = scene.projection, scene.screen.theme, scene.view.explore
+    divisor, tips, _ = biplot(scene)
+    points = projection.points("rotated", scene.drawn) / divisor
+    extras = _ellipses(scene, divisor)
+    if new_rows:
+        new_points = new_rows.centered.rotate(projection.shown_weights) / divisor
+        extras.append(new_rows_trace(scene, new_rows, new_points))
+    longest = np.argsort(-np.hypot(*tips.T))[:MOST_ARROWS]
+    box = bounding_box(
+        points, 1.12 * tips[longest], *(np.column_stack([own.x, own.y]) for own in extras)
+    )
+
+    same_scale = not choices.stretch
+    wanted = [(tips[n], literal(scene.result.columns[n], 18), theme.text) for n in longest]
+    first, rest = _row_labels(scene, points)
+    ending = " / √λ" if (divisor != 1).any() else ""
+    figure = scatter(
+        scene,
+        points,
+        titles=[
+            *(component_title(scene, n) + ending for n in projection.shown),
+            "no second component",
+        ][:2],
+        title_colours=(theme.component(projection.shown[0]), theme.component(projection.shown[-1])),
+        box=box,
+        same_scale=same_scale,
+        annotations=[
+            *(thin_arrow(tips[n], theme.muted) for n in longest),
+            *place_labels([*first, *wanted, *rest], box, same_scale, scene.screen, points),
+        ],
+        shapes=inspected_ring(scene, points),
+    )
+    # The page has its own legend, but a saved figure needs these.
+    keys = [
+        go.Scatter(
+            x=[None],
+            y=[None],
+            name=literal(name),
+            mode="markers",
+            marker={"symbol": shape, "color": theme.muted},
+            showlegend=True,
+        )
+        for shape, name in scene.shape_names.items()
+    ]
+    return figure.add_traces([*extras, *keys])
+
+
+def inspected_ring(scene: Scene, points: Floats) -> list[dict[str, object]]:
+    is_inspected = scene.projection.analysis.rows[scene.drawn] == scene.view.explore.inspected
+    return [ring(x, y, scene.screen.theme) for x, y in points[is_inspected]]
+
+
+def new_rows_trace(scene: Scene, new_rows: NewRows, points: Floats) -> go.Scatter:
+    return go.Scatter(
+        x=points[:MOST_NEW_ROWS, 0],
+        y=points[:MOST_NEW_ROWS, 1],
+        name="second file",
+        showlegend=True,
+        mode="markers",
+        marker={
+            "symbol": "x-thin",
+            "size": 8,
+            "line": {"color": scene.screen.theme.text, "width": 1.8},
+        },
+        text=[literal(label) for label in new_rows.labels[:MOST_NEW_ROWS]],
+        hovertemplate="<b>%{text}</b> · second file<br>%{x:.4~r}, %{y:.4~r}<extra></extra>",
+    )
+
+
+def _row_labels(
+    scene: Scene, points: Floats
+) -> tuple[list[tuple[Floats, str, str]], list[tuple[Floats, str, str]]]:
+    """Those of a few selected rows, which always show; and the others, from the outside in."""
+    rows, theme = scene.projection.analysis.rows[scene.drawn], scene.screen.theme
+    picked = scene.selected[rows] & (scene.selected.sum() <= MOST_LABELS // 4)
+    picked |= rows == scene.view.explore.inspected
+    order = np.argsort(-np.hypot(*(points / (points.std(0) + 1e-300)).T))
+    is_dim = scene.selected[rows].any() & ~scene.selected[rows] | (
+        False if scene.faded is None else scene.faded
+    )
+    others = order[~picked[order]][: MOST_LABELS * shows_labels(scene)]
+    return (
+        [(points[n], scene.labels[n], theme.text) for n in np.flatnonzero(picked)],
+        [(points[n], scene.labels[n], theme.axis if is_dim[n] else theme.text) for n in others],
+    )
+
+
+def shown_ellipses(scene: Scene) -> list[EllipseKind]:
+    return [kind for kind in ELLIPSES if scene.view.explore.ellipses in {kind, "both"}]
+
+
+def _ellipses(scene: Scene, divisor: Floats) -> list[go.Scatter]:
+    """Of all of each group's rows, drawn or not, with a cross at its centroid."""
+    if not (kinds := shown_ellipses(scene)):
+        return []
+    points, traces = scene.projection.points("rotated") / divisor, list[go.Scatter]()
+    for index, swatch in enumerate(scene.colouring.swatches):
+        own = points[scene.colouring.swatch_of == index]
+        for kind in kinds if len(own) >= 3 else []:
+            x, y = (ellipse(np.cov(own.T) * ellipse_size(kind, len(own))) + own.mean(0)).T
+            name, dash = ELLIPSES[kind]
+            line = {"color": swatch.colour, "width": 1.6, "dash": dash}
+            is_first = all(trace.name != name for trace in traces)
+            traces.append(
+                go.Scatter(
+                    x=x,
+                    y=y,
+                    name=name,
+                    mode="lines",
+                    line=line,
+                    hoverinfo="skip",
+                    showlegend=is_first,
+                )
+            )
+        cross = {
+            "symbol": "cross",
+            "size": 12,
+            "color": swatch.colour,
+            "line": {"color": scene.screen.theme.text, "width": 1},
+        }
+        about = f"Centroid {literal(swatch.name)}<br>%{{x:.4~r}}, %{{y:.4~r}}<extra></extra>"
+        traces.append(
+            go.Scatter(
+                x=[own[:, 0].mean()],
+                y=[own[:, 1].mean()],
+                mode="markers",
+                marker=cross,
+                hovertemplate=about,
+                showlegend=False,
+            )
+        )
+    return traces

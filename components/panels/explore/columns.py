@@ -1,0 +1,165 @@
+"""The columns' plot, in the form that suits the table, and a sentence on each component."""
+
+from typing import Any, Literal
+
+import plotly.graph_objects as go
+from dash import html
+
+from components.editing import edit
+from components.figures import columns as figures
+from components.figures.scene import Scene
+from components.glossary import term
+from components.page import Page
+from components.widgets import graph, segmented, select
+from pca_core.advice import is_curve
+from pca_core.arrays import Floats
+from pca_core.statistics.columns import Loadings, Quantity, loadings_of, varimax
+from pca_core.statistics.describing import describe
+from pca_core.statistics.supplementary import Association, associations
+from pca_server.state import State
+
+Chart = Literal["circle", "bars", "heat", "curves"]
+CHARTS: dict[Chart, str] = {
+    "circle": "Circle",
+    "bars": "Bars",
+    "heat": "Heat map",
+    "curves": "Curves",
+}
+USUAL_COMPONENTS, MOST_DESCRIBED, MOST_LINKED, MOST_ROTATED = 5, 10, 30, 30
+
+
+@edit
+def set_chart(page: Page, value: Chart) -> State:
+    return page.with_explore(chart=value)
+
+
+@edit
+def set_quantity(page: Page, value: Quantity) -> State:
+    return page.with_explore(quantity=value)
+
+
+def is_rotated(page: Page) -> bool:
+    return page.view.explore.varimax and 2 <= page.kept <= MOST_ROTATED
+
+
+def shown_loadings(page: Page) -> tuple[Loadings, list[Association]]:
+    """Of the first few components, or the rotated ones; and how other columns relate to them."""
+
+    def compute() -> tuple[Loadings, list[Association]]:
+        result = page.analysis.result
+        loadings = loadings_of(result, weights := page.projection.weights[:, :count])
+        if is_rotated(page):
+            standardizing = weights / loadings.variances**0.5
+            loadings, turn = varimax(loadings)
+            weights = standardizing @ turn
+        return loadings, associations(page.analysis, result.centered.rotate(weights), MOST_LINKED)
+
+    enough = max(USUAL_COMPONENTS, min(page.kept, MOST_DESCRIBED), max(page.projection.shown) + 1)
+    count = page.kept if is_rotated(page) else enough
+    return page.remember(
+        ("loadings", page.projection.pinned_axes, count, is_rotated(page)), compute
+    )
+
+
+def chosen_chart(page: Page) -> tuple[Chart, Quantity]:
+    result, choices = page.analysis.result, page.view.explore
+    along_curve = page.remember("is curve", lambda: is_curve(result))
+    suited: Chart = (
+        "curves"
+        if along_curve
+        else "heat"
+        if is_rotated(page)
+        else "circle"
+        if len(result.columns) <= 40
+        else "bars"
+    )
+    chart = choices.chart or suited
+    chart = "bars" if chart == "circle" and result.rank < 2 else chart
+    quantity = choices.quantity or (
+        "weights" if along_curve or len(result.columns) > 40 else "correlations"
+    )
+    # Rotated components are not sums of the columns with unit weights.
+    return chart, "correlations" if chart == "circle" or (
+        is_rotated(page) and quantity == "weights"
+    ) else quantity
+
+
+def columns_figure(page: Page, scene: Scene) -> go.Figure:
+    (chart, quantity), (loadings, linked) = chosen_chart(page), shown_loadings(page)
+    shown = scene.projection.shown if max(scene.projection.shown) < len(loadings.names) else [0, 1]
+    if chart == "circle":
+        numbers: dict[str, Floats] = {
+            page.table.names[n]: values[shown] for n, measure, values in linked if measure == "r"
+        }
+        return figures.circle_figure(scene, loadings, shown, numbers)
+    if chart == "bars":
+        return figures.bars_figure(scene, loadings, shown, quantity)
+    if chart == "heat":
+        return figures.sorted_heat_map(scene, loadings, quantity)
+    drawn = sorted({*shown, *range(min(page.kept, figures.MOST_CURVES))})
+    curves = {
+        loadings.names[n]: (loadings.quantity(quantity)[:, n], scene.screen.theme.component(n))
+        for n in drawn
+    }
+    return figures.curves_figure(scene, curves, figures.QUANTITIES[quantity])
+
+
+def card(page: Page, scene: Scene) -> list[Any]:
+    chart, quantity = chosen_chart(page)
+    quantities = {
+        name: title
+        for name, title in figures.QUANTITIES.items()
+        if name != "weights" or not is_rotated(page)
+    }
+    heading = [
+        html.H2("Columns"),
+        None if chart == "circle" else select("Show", set_quantity, quantities, quantity),
+        segmented(set_chart, CHARTS, chart),
+    ]
+    figure = graph("columns-figure", columns_figure(page, scene), scene.screen)
+    return [
+        html.Div(heading, className="card-heading"),
+        figure,
+        html.P(caption(page), id="caption-columns"),
+    ]
+
+
+def caption(page: Page) -> list[Any]:
+    (chart, quantity), count = chosen_chart(page), len(page.analysis.active)
+    meaning = {
+        "correlations": "Each column's correlation with each component",
+        "weights": "Each column's weight in each component: the unit eigenvectors",
+        "cos2": "The share of each column's variance that each component holds",
+        "contributions": "Each column's share of each component",
+    }[quantity]
+    room = {"circle": figures.ON_CIRCLE, "bars": figures.IN_BARS, "heat": figures.IN_HEAT_MAP}.get(
+        chart, count
+    )
+    parts: list[Any] = [f"{meaning}{f'; the top {room} of {count:,}' if count > room else ''}."]
+    if chart == "circle":
+        has_others = any(link.measure == "r" for link in shown_loadings(page)[1])
+        parts.append(
+            " An arrow that nears the circle is well "
+            f"shown.{' Blue ones took no part in the PCA.' * has_others}"
+        )
+    if is_rotated(page):
+        parts += [" After ", term("varimax"), "; the rows are still drawn unrotated."]
+    return parts
+
+
+def descriptions(page: Page) -> dict[int, tuple[str, str]]:
+    """The name and sentence of each component that is kept or on show."""
+    loadings, linked = shown_loadings(page)
+    wanted = {*range(min(page.kept, MOST_DESCRIBED)), *page.projection.shown}
+    return {
+        n: (loadings.names[n], describe(page.analysis, loadings, n, linked))
+        for n in sorted(wanted)
+        if n < len(loadings.names)
+    }
+
+
+def sentences(page: Page) -> list[Any]:
+    return [
+        html.P([html.Span(name, className=f"pc pc-{n + 1}"), " ", sentence])
+        for n, (name, sentence) in descriptions(page).items()
+    ]

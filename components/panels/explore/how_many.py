@@ -1,0 +1,192 @@
+"""How many components, and how sure. The resampling fills its part in when it is done."""
+
+from typing import Annotated, Any
+
+import dash_bootstrap_components as dbc
+import numpy as np
+from dash import Dash, Input, Output, dcc, html, no_update, set_props
+from dash import State as Current
+from dash.exceptions import PreventUpdate
+from pydantic import Field
+
+from components.editing import button, edit
+from components.figures.columns import curves_figure, ranked_figure
+from components.figures.retention import retention_figure
+from components.figures.scene import Scene
+from components.figures.style import Screen, number
+from components.glossary import term
+from components.page import Page
+from components.panels.steps import keep_components
+from components.widgets import component_name, graph, select, table
+from pca_core import DataError, Result, wording
+from pca_core.advice import is_curve
+from pca_core.statistics import retention
+from pca_core.statistics.resampling import Resampled
+from pca_core.statistics.retention import Rule, Verdict
+from pca_server.library import Library
+from pca_server.state import State
+
+THRESHOLDS = {share: f"{share} %" for share in (70, 80, 90, 95, 99)}
+TOO_LARGE = "not available, because the table is too large to resample in time"
+
+
+@edit
+def follow_rule(page: Page, rule: Rule, keep: Annotated[int, Field(ge=1)]) -> State:
+    return page.with_view(kept=keep, kept_by=rule)
+
+
+@edit
+def set_threshold(page: Page, value: Annotated[int, Field(ge=50, le=99)]) -> State:
+    kept_by = "choice" if page.view.kept_by == "threshold" else page.view.kept_by
+    return Page(page.with_view(kept_by=kept_by), page.library).with_explore(threshold=value)
+
+
+def kept_menu(page: Page, **arguments: object) -> html.Div:
+    choices = {n: str(n) for n in range(1, page.analysis.result.rank + 1)}
+    return select("Components kept", keep_components, choices, page.kept, **arguments)
+
+
+def section(page: Page, scene: Scene) -> list[Any]:
+    answer = page.library.resampler.poll(page.analysis_key, scene.result)
+    return [slot(_content(page, scene, answer), is_waiting=not isinstance(answer, Resampled))]
+
+
+def slot(content: list[Any] | None, is_waiting: bool) -> html.Div:
+    timer = dcc.Interval(id="resampling-timer", interval=400, disabled=not is_waiting)
+    return html.Div(
+        [html.Div(content, id="resampling", className="opened"), timer], className="whole"
+    )
+
+
+def register(app: Dash, library: Library) -> None:
+    @app.callback(
+        Output("resampling", "children"),
+        Output("resampling-timer", "disabled"),
+        Input("resampling-timer", "n_intervals"),
+        Current("url", "search"),
+        Current("screen", "data"),
+        prevent_initial_call=True,
+    )
+    def check(_: int, search: str, screen: dict[str, bool]) -> tuple[Any, Any]:
+        try:
+            page = Page(library.links.read(search), library)
+            choices = page.view.explore
+            if page.state.tab != "explore" or "how-many" not in (*choices.sections, choices.alone):
+                raise PreventUpdate
+            answer = library.resampler.poll(page.analysis_key, page.analysis.result)
+        except DataError as error:
+            return html.P(str(error)), True
+        if isinstance(answer, Resampled):
+            return _content(page, page.scene(Screen(**screen)), answer), True
+        set_props("resampling-progress", {"value": 100 * answer})
+        return no_update, no_update
+
+
+def verdicts(page: Page, resampled: Resampled | None) -> dict[Rule, Verdict]:
+    result = page.analysis.result
+    found: dict[Rule, Verdict] = {
+        "kaiser": retention.above_line(result, retention.kaiser_line(result)),
+        "stick": retention.above_line(result, retention.broken_stick(result)),
+        "threshold": retention.reaching(result, page.view.explore.threshold / 100),
+    }
+    if resampled and resampled.noise.size:
+        return {"parallel": retention.above_line(result, resampled.noise[1]), **found}
+    return found
+
+
+def _content(page: Page, scene: Scene, answer: Resampled | float) -> list[Any]:
+    resampled = answer if isinstance(answer, Resampled) else None
+    names: dict[Rule, Any] = {
+        "parallel": term("Parallel analysis", "parallel"),
+        "kaiser": "Kaiser: above average",
+        "stick": "Broken stick",
+        "threshold": select("Reach", set_threshold, THRESHOLDS, page.view.explore.threshold),
+    }
+    rows = [
+        [
+            names[rule],
+            f"{keep}{' or more' * at_least}",
+            html.Span(
+                f"close on {wording.listing([f'PC{n + 1}' for n in close])}" if close else "",
+                className="caution",
+            ),
+            button(f"Keep {keep}", follow_rule, "toggle", rule=rule, keep=keep) if keep else "",
+        ]
+        for rule, (keep, close, at_least) in verdicts(page, resampled).items()
+    ]
+    progress: list[Any] = [
+        "Shuffling and resampling…",
+        dbc.Progress(id="resampling-progress", value=0 if resampled else answer * 100),
+    ]
+    if resampled:
+        progress = [
+            f"The noise band is from {resampled.shuffles:,} shuffles."
+            if resampled.noise.size
+            else f"Parallel analysis is {TOO_LARGE}."
+        ]
+    beside = [
+        table(["Rule", "Advises", "", ""], rows, "rules"),
+        html.Div(progress, role="status"),
+        kept_menu(page, place="rules"),
+    ]
+    parts = [
+        graph("retention-figure", retention_figure(scene, resampled), scene.screen),
+        html.Div(beside, className="beside"),
+    ]
+    return parts + (_intervals(scene, resampled) if resampled else [])
+
+
+def _intervals(scene: Scene, resampled: Resampled) -> list[Any]:
+    result, blurred = (
+        scene.result,
+        html.P(blurred_warning(scene.result, scene.kept), className="caution"),
+    )
+    if not resampled.eigenvalues.size:
+        return [html.Div([html.P(f"The bootstrap is {TOO_LARGE}."), blurred], className="whole")]
+    count = resampled.eigenvalues.shape[1]
+    eigenvalues, (low, high) = result.components.eigenvalues[:count], resampled.eigenvalues
+    rows = [
+        [component_name(n), number(eigenvalues[n]), f"{number(low[n], 3)} to {number(high[n], 3)}"]
+        for n in range(min(count, scene.kept + 2))
+    ]
+    is_biased = ((eigenvalues < low) | (eigenvalues > high))[: len(rows)].any()
+    n = min(scene.projection.shown[0], count - 1)
+    weights = scene.projection.weights[:, n]
+    bounds = np.sort(
+        resampled.weights[:, :, n] * np.sign(weights @ result.components.weights[:, n]), axis=0
+    )
+    drawn = {f"Weights of PC{n + 1}": (weights, scene.screen.theme.component(n))}
+    figure = (
+        curves_figure(scene, drawn, "Weight", bounds)
+        if is_curve(result)
+        else ranked_figure(scene, drawn, bounds)
+    )
+    beside = [
+        html.P(
+            [
+                "95% ",
+                term("bootstrap"),
+                f" intervals, from {resampled.resamples:,} resamples. The plot follows the "
+                "component on x.",
+            ]
+        ),
+        table(["", "λ", "Interval"], rows, "numbers"),
+        html.P(
+            "With so few rows for so many columns, resampling inflates the leading λ.",
+            className="caution",
+        )
+        if is_biased
+        else None,
+        blurred,
+    ]
+    return [graph("intervals-figure", figure, scene.screen), html.Div(beside, className="beside")]
+
+
+def blurred_warning(result: Result, kept: int) -> str:
+    pairs = [f"PC{n + 1} and PC{n + 2}" for n in retention.blurred_pairs(result) if n < kept]
+    return (
+        "Within sampling error of each other, so that their own directions mean little: "
+        f"{'; '.join(pairs[:5])}."
+        if pairs
+        else ""
+    )

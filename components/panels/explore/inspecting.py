@@ -1,0 +1,136 @@
+"""What makes one row stand out, and what sets a selection apart."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from dash import html
+from pydantic import Field
+
+from components.editing import button, edit
+from components.figures.colouring import PALETTE
+from components.figures.columns import curves_figure, ranked_figure
+from components.figures.scene import Scene
+from components.figures.style import location, number
+from components.glossary import term
+from components.page import Page
+from components.panels.status import clear_selection, exclude_selection
+from components.widgets import graph, table
+from pca_core import wording
+from pca_core.advice import is_curve
+from pca_core.analysis import spell_labels
+from pca_core.statistics.groups import contrast
+from pca_core.statistics.outliers import column_shares, limits
+from pca_core.table import spell
+from pca_server.state import State
+
+MOST_LISTED = 30
+
+
+@edit
+def inspect_row(page: Page, value: Annotated[int, Field(ge=1, lt=2**31)] | None) -> State:
+    """`value` is the row's number, from 1."""
+    return page.with_explore(inspected=value and value - 1)
+
+
+@edit
+def exclude_inspected(page: Page) -> State:
+    only = () if page.view.explore.inspected is None else (page.view.explore.inspected,)
+    selected = Page(page.with_view(lasso=None, toggled_rows=only), page.library)
+    return exclude_selection(Page(selected.with_explore(inspected=None), page.library))
+
+
+def row_card(page: Page, scene: Scene) -> list[Any] | None:
+    row, analysis, result = page.view.explore.inspected, page.analysis, scene.result
+    if row is None or row not in analysis.rows:
+        return None
+    position = int(np.searchsorted(analysis.rows, row))
+    t2, q = column_shares(result, page.kept, position)
+    t2_limit, _, q_limit = limits(result, page.kept)
+    # Whichever limit the row is nearer to, or further past, decides what "responsible" means.
+    by_q = q_limit is not None and q.sum() / q_limit > t2.sum() / (t2_limit or np.inf)
+    centered = result.centered
+    z = (centered.values[position] - centered.mean) / np.where(
+        centered.constant, np.inf, centered.sd
+    )
+    listed = np.argsort(-(q if by_q else t2), kind="stable")[:MOST_LISTED]
+    rows = [
+        [
+            wording.shorten(result.columns[n]),
+            spell(page.table.values[row, analysis.active[n]]) or "filled in",
+            f"{z[n]:+z.2f}".replace("-", "−"),
+            number(t2[n], 3),
+            number(q[n], 3) if q_limit else "",
+        ]
+        for n in listed
+    ]
+    (label,) = spell_labels(result.rows[position : position + 1])
+    title = f"Row {row + 1:,}" + (
+        "" if result.rows.name == "row" else f": {wording.shorten(label)}"
+    )
+    summary: list[Any] = [
+        f"With {wording.count(page.kept, 'component')}, ",
+        term("T²", "t2"),
+        _against(t2.sum(), t2_limit),
+        *([" and ", term("Q", "q"), _against(q.sum(), q_limit)] if q_limit else []),
+        f". The columns most responsible for its {'Q' if by_q else 'T²'} come first.",
+    ]
+    heading = [
+        html.H2(title),
+        button("Exclude this row", exclude_inspected, "toggle"),
+        button("Close", inspect_row, "toggle", value=None),
+    ]
+    head = [
+        "Column",
+        "Value in the file",
+        "Standard deviations from the mean",
+        "Part of T²",
+        "Part of Q" if q_limit else "",
+    ]
+    return [
+        html.Div(heading, className="card-heading"),
+        html.P(summary),
+        table(head, rows, "numbers limited"),
+    ]
+
+
+def selection_card(page: Page, scene: Scene) -> list[Any] | None:
+    chosen = page.selected[page.analysis.rows]
+    if not 1 < chosen.sum() < len(chosen):
+        return None
+    differences, title = (
+        contrast(scene.result, chosen),
+        "Selected minus others, in standard deviations",
+    )
+    draw = {title: (differences, PALETTE[0])}
+    figure = (
+        curves_figure(scene, draw, "Difference")
+        if is_curve(scene.result)
+        else ranked_figure(scene, draw)
+    )
+    top, centered = int(np.abs(differences).argmax()), scene.result.centered
+    inside, outside = (
+        location(centered.values[mask, top].mean(), centered.sd[top]) for mask in (chosen, ~chosen)
+    )
+    heading = [
+        html.H2(f"What sets the {chosen.sum():,} selected rows apart"),
+        button("Exclude them and refit", exclude_selection, "toggle"),
+        button("Close", clear_selection, "toggle"),
+    ]
+    summary = (
+        f"Most of all {wording.quoted(scene.result.columns[top])}: its mean is {inside} "
+        f"among them, and {outside} among the others."
+    )
+    return [
+        html.Div(heading, className="card-heading"),
+        html.P(summary),
+        graph("contrast-figure", figure, scene.screen, "low"),
+    ]
+
+
+def _against(value: float, limit: float | None) -> str:
+    verdict = (
+        ""
+        if limit is None
+        else f" ({'above' if value > limit else 'within'} the limit of {number(limit)})"
+    )
+    return f" is {number(value)}{verdict}"

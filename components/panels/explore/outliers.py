@@ -1,0 +1,74 @@
+"""The section on outliers."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components.editing import calls
+from components.figures.outliers import outliers_figure
+from components.figures.scene import Scene
+from components.figures.style import number
+from components.glossary import term
+from components.page import Page
+from components.panels.explore.how_many import kept_menu
+from components.panels.explore.inspecting import inspect_row
+from components.panels.explore.rows import usable_new_rows
+from components.widgets import graph, table
+from pca_core import wording
+from pca_core.analysis import spell_labels
+from pca_core.statistics.outliers import limits
+
+MOST_LISTED = 10
+
+
+def section(page: Page, scene: Scene) -> list[Any]:
+    t2, q, _ = page.distances
+    t2_limit, _, q_limit = limits(scene.result, page.kept)
+    excess = np.maximum(t2 / (t2_limit or np.inf), q / (q_limit or np.inf))
+    beyond = np.flatnonzero(excess > 1)
+    worst = beyond[np.argsort(-excess[beyond])[:MOST_LISTED]]
+    rows = [
+        [
+            html.Button(
+                wording.shorten(label, 24),
+                className="link",
+                **calls(inspect_row, value=int(page.analysis.rows[n]) + 1),
+            ),
+            *(
+                html.Span(number(value), className="caution" * bool(limit and value > limit))
+                for value, limit in [(t2[n], t2_limit), (q[n], q_limit)]
+            ),
+        ]
+        for n, label in zip(worst, spell_labels(scene.result.rows[worst]), strict=True)
+    ]
+    beside = [
+        kept_menu(page),
+        html.P(summary(page)),
+        table(
+            [wording.shorten(str(scene.result.rows.name)), term("T²", "t2"), term("Q", "q")],
+            rows,
+            "numbers",
+        )
+        if rows
+        else None,
+    ]
+    figure = outliers_figure(scene, page.distances, usable_new_rows(page))
+    return [graph("view-outliers", figure, scene.screen), html.Div(beside, className="beside")]
+
+
+def summary(page: Page) -> str:
+    t2, q, _ = page.distances
+    t2_limit, _, q_limit = limits(page.analysis.result, page.kept)
+    parts = [
+        "The T² limit is not available, because there are too few rows."
+        if t2_limit is None
+        else f"The 95% limit of T² is {number(t2_limit)}, with "
+        f"{wording.count(int((t2 > t2_limit).sum()), 'row')} above it.",
+        "The Q limit is not available, because all components are kept."
+        if q_limit is None
+        else f"That of Q is {number(q_limit)}, with "
+        f"{wording.count(int((q > q_limit).sum()), 'row')} above it.",
+        f"By chance alone, expect about {0.05 * len(t2):,.0f} above each.",
+    ]
+    return " ".join(parts)

@@ -1,0 +1,94 @@
+"""The section on varimax, and on whether the columns suit a factor-like reading."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components.editing import edit
+from components.figures.scene import Scene
+from components.figures.style import number
+from components.glossary import term
+from components.page import Page
+from components.panels.explore.columns import MOST_ROTATED, is_rotated, shown_loadings
+from components.panels.explore.how_many import kept_menu
+from components.widgets import switch, table
+from pca_core import DataError, wording
+from pca_core.statistics.adequacy import adequacy
+from pca_core.statistics.columns import loadings_of
+from pca_server.state import State
+
+MOST_ROWS, MOST_COMPONENTS, SALIENT = 40, 8, 0.4
+
+
+@edit
+def set_varimax(page: Page, on: bool) -> State:
+    return page.with_explore(varimax=on)
+
+
+def section(page: Page, scene: Scene) -> list[Any]:
+    result = scene.result
+    loadings = (
+        shown_loadings(page)[0]
+        if is_rotated(page)
+        else loadings_of(result, scene.projection.weights[:, : page.kept])
+    )
+    by_column = np.full(len(result.columns), np.nan)
+    try:
+        kmo, by_column, chi_square, freedom, p_value = page.remember(
+            "adequacy", lambda: adequacy(result)
+        )
+        p_text = "< 0.001" if p_value < 0.001 else f"= {p_value:.3f}"
+        tests: list[Any] = [
+            term("KMO", "kmo"),
+            f" is {kmo:.3f}. Bartlett's test that no columns are correlated gives χ² = "
+            f"{number(chi_square, 5)} on {freedom:,} degrees of freedom, p {p_text}.",
+        ]
+    except DataError as error:
+        tests = [str(error)]
+
+    correlations, communalities = loadings.correlations[:, :MOST_COMPONENTS], loadings.communalities
+    best = np.argsort(-np.abs(correlations).max(1), kind="stable")[:MOST_ROWS]
+    rows = [
+        [
+            wording.shorten(result.columns[n], 24),
+            *(
+                (html.Strong if abs(r) >= SALIENT else html.Span)(f"{r:z.2f}".replace("-", "−"))
+                for r in correlations[n]
+            ),
+            f"{communalities[n]:.2f}",
+            "" if np.isnan(by_column[n]) else f"{by_column[n]:.2f}",
+        ]
+        for n in best[np.argsort(np.abs(correlations[best]).argmax(1), kind="stable")]
+    ]
+    rows.append(
+        [
+            "% of variance",
+            *(f"{100 * share:.1f}" for share in loadings.shares[:MOST_COMPONENTS]),
+            f"{100 * loadings.shares.sum():.1f}",
+            "",
+        ]
+    )
+    head = [
+        "Correlations",
+        *loadings.names[:MOST_COMPONENTS],
+        term("Communality", "communality"),
+        term("KMO", "kmo"),
+    ]
+    refused = page.view.explore.varimax and not is_rotated(page)
+    beside = [
+        kept_menu(page, place="varimax"),
+        switch(["Rotate by ", term("varimax")], set_varimax, page.view.explore.varimax),
+        html.P(
+            f"Varimax is not available, because it needs 2 to {MOST_ROTATED} kept components.",
+            className="caution",
+        )
+        if refused
+        else None,
+        html.P(tests, id="adequacy"),
+        html.P(
+            f"Correlations of {SALIENT} or more are bold. Export has the whole table.",
+            className="aside",
+        ),
+    ]
+    return [table(head, rows, "numbers with-total tall"), html.Div(beside, className="beside")]

@@ -1,0 +1,225 @@
+"""The scores plot, and the controls for how it marks the rows."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+import plotly.graph_objects as go
+from dash import html
+
+from components.editing import edit
+from components.figures.colouring import SHAPES
+from components.figures.scene import Scene
+from components.figures.score_spaces import matrix_figure, space_figure, three_components
+from components.figures.scores import (
+    ELLIPSES,
+    MOST_ARROWS,
+    biplot,
+    scores_figure,
+    shown_ellipses,
+    shows_labels,
+)
+from components.figures.style import Screen, brief
+from components.glossary import term
+from components.page import Page
+from components.panels.legend import about_and_legend
+from components.widgets import graph, segmented, select, switch, text_input
+from pca_core import DataError, wording
+from pca_core.arrays import Floats
+from pca_core.roles import having
+from pca_core.statistics.retention import blurred_pairs
+from pca_core.statistics.supplementary import NewRows
+from pca_server.state import Position, State
+
+WELL_SHOWN, MOST_FOUND = 0.5, 500
+MORE_SHAPES = SHAPES | {"cross": "✚", "x": "✖"}
+
+
+@edit
+def set_layout(page: Page, value: Literal["plane", "space", "matrix"]) -> State:
+    return page.with_explore(layout=value)
+
+
+@edit
+def set_depth(page: Page, value: Position) -> State:
+    return page.with_explore(depth=value)
+
+
+@edit
+def shape_by(page: Page, value: Position | Literal["none"]) -> State:
+    return page.with_explore(shape=None if value == "none" else value)
+
+
+@edit
+def set_ellipses(page: Page, value: Literal["none", "data", "mean", "both"]) -> State:
+    return page.with_explore(ellipses=value)
+
+
+@edit
+def set_biplot(page: Page, value: Literal["none", "rows", "columns"]) -> State:
+    return page.with_explore(biplot=value)
+
+
+@edit
+def show_labels(page: Page, on: bool) -> State:
+    return page.with_explore(labels=on)
+
+
+@edit
+def fade_rows(page: Page, on: bool) -> State:
+    return page.with_explore(fade=on)
+
+
+@edit
+def stretch_axes(page: Page, on: bool) -> State:
+    return page.with_explore(stretch=on)
+
+
+@edit
+def find_rows(page: Page, value: str) -> State:
+    """Selects the rows whose label holds the text, or else the row of that number."""
+    if not (text := value.strip()):
+        return page.state
+    matching = np.zeros(len(page.table), bool)
+    for column in having(page.columns, "label")[:5]:
+        if column in page.table.texts:
+            matching |= (
+                page.table.texts[column].str.contains(text, case=False, regex=False).to_numpy()
+            )
+        elif text.isdecimal():
+            matching |= page.table.values[:, column] == float(text)
+    if not matching.any() and text.isdecimal() and 1 <= int(text[:12]) <= len(matching):
+        matching[int(text) - 1] = True
+    if not 0 < len(rows := np.flatnonzero(matching).tolist()) <= MOST_FOUND:
+        raise DataError(f"{wording.count(len(rows), 'row')} match {wording.quoted(text)}.")
+    found = Page(page.with_view(lasso=None, toggled_rows=tuple(rows)), page.library)
+    return found.with_explore(inspected=rows[0] if len(rows) == 1 else None)
+
+
+def controls(page: Page) -> list[Any]:
+    if page.state.tab != "explore" or page.problem:
+        return []
+    choices, groups = page.view.explore, having(page.columns, "group")[:100]
+    shapes = {"none": "Nothing", **{str(n): page.table.names[n] for n in groups}}
+    ellipses = {
+        "none": "None",
+        **{str(k): name for k, (name, _) in ELLIPSES.items()},
+        "both": "Both",
+    }
+    biplots = {"none": "None", "rows": "Weights", "columns": "Weights × √λ"}
+    return [
+        html.H2("Marks"),
+        select(
+            "Shape by", shape_by, shapes, "none" if _shape_column(page) is None else choices.shape
+        )
+        if groups
+        else None,
+        select("Ellipses", set_ellipses, ellipses, choices.ellipses),
+        select("Biplot", set_biplot, biplots, choices.biplot),
+        switch("Label the rows", show_labels, shows_labels(page.scene(Screen()))),
+        switch("Fade badly shown rows", fade_rows, choices.fade),
+        switch("Stretch to fill the plot", stretch_axes, choices.stretch),
+    ]
+
+
+def with_marks(page: Page, scene: Scene) -> Scene:
+    if page.view.explore.fade:
+        scene = replace(scene, faded=_cos2(page)[scene.drawn] < WELL_SHOWN)
+    if (column := _shape_column(page)) is not None:
+        codes, levels = page.table.groups(column)
+        if len(levels) > len(MORE_SHAPES):
+            levels = [*levels[: len(MORE_SHAPES) - 1], "others"]
+        shape_of = codes[page.analysis.rows[scene.drawn]].clip(max=len(levels) - 1)
+        names = dict(zip(MORE_SHAPES, levels, strict=False))
+        scene = replace(scene, shapes=np.array(list(names))[shape_of], shape_names=names)
+    return scene
+
+
+def legend(page: Page, scene: Scene) -> list[html.Div]:
+    keys = []
+    if (column := _shape_column(page)) is not None:
+        keys.append(html.Span(wording.shorten(page.table.names[column]), className="aside"))
+        keys += [
+            html.Span(f"{MORE_SHAPES[shape]} {wording.shorten(name, 24)}")
+            for shape, name in scene.shape_names.items()
+        ]
+    keys += [
+        html.Span([html.Span(className=f"stroke {kind}"), ELLIPSES[kind][0]])
+        for kind in shown_ellipses(scene)
+    ]
+    if usable_new_rows(page):
+        keys.append(html.Span("✕ second file"))
+    return about_and_legend(page, *keys, with_shapes=scene.shapes is None)
+
+
+def usable_new_rows(page: Page) -> NewRows | None:
+    with suppress(DataError):  # its own section gives the cause
+        return page.new_rows
+    return None
+
+
+def card(page: Page, scene: Scene) -> list[Any]:
+    rank = scene.result.rank
+    layout = page.view.explore.layout if rank > 2 else "plane"
+    heading: list[Any] = [html.H2("Rows"), text_input("Find", find_rows, None, "a name or number")]
+    if layout == "space":
+        heading.append(
+            select(
+                "z", set_depth, {n: f"PC{n + 1}" for n in range(rank)}, three_components(scene)[2]
+            )
+        )
+    if rank > 2:
+        heading.append(
+            segmented(set_layout, {"plane": "Plane", "space": "3D", "matrix": "Matrix"}, layout)
+        )
+    figure: go.Figure = (
+        {"space": space_figure, "matrix": matrix_figure}[layout](scene)
+        if layout != "plane"
+        else scores_figure(scene, usable_new_rows(page))
+    )
+    name = "view-scores-rotated" if layout == "plane" else f"scores-{layout}"
+    text = (
+        caption(page, scene)
+        if layout == "plane"
+        else "Choose Plane to select rows, or to add labels, ellipses and arrows."
+    )
+    return [
+        html.Div(heading, className="card-heading"),
+        graph(name, figure, scene.screen),
+        html.P(text, id="caption-scores"),
+    ]
+
+
+def caption(page: Page, scene: Scene) -> list[Any]:
+    badly, choices = int((_cos2(page) < WELL_SHOWN).sum()), page.view.explore
+    parts = [
+        f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows badly (",
+        term("cos²", "cos2"),
+        f" under {WELL_SHOWN}).",
+    ]
+    if len((arrows := biplot(scene)).tips):
+        longest = f", for the {MOST_ARROWS} longest" if len(arrows.tips) > MOST_ARROWS else ""
+        parts.append(
+            f" Arrows are {brief(arrows.factor)} × the "
+            f"weights{' × √λ' * (choices.biplot == 'columns')}{longest}."
+        )
+    if choices.stretch:
+        parts.append(" The axes have different scales, so distances and angles mislead.")
+    shown = scene.projection.shown
+    if blurred := [n for n in blurred_pairs(scene.result) if n in shown or n + 1 in shown]:
+        n = blurred[0]
+        warning = f" PC{n + 1} and PC{n + 2} have nearly equal λ, so another sample could mix them."
+        parts.append(html.Span(warning, className="caution"))
+    return parts
+
+
+def _cos2(page: Page) -> Floats:
+    in_plane = (page.projection.points("rotated") ** 2).sum(1)
+    lengths = page.distances.squared_length
+    return np.asarray(np.divide(in_plane, lengths, out=np.ones_like(lengths), where=lengths > 0))
+
+
+def _shape_column(page: Page) -> int | None:
+    column = page.view.explore.shape
+    return column if column in having(page.columns, "group") else None

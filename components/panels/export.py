@@ -1,0 +1,149 @@
+"""The Export tab, and the route that its links download from."""
+
+import tempfile
+from functools import partial
+from typing import Any
+
+from dash import html
+from flask import Flask, request, send_file
+from flask.typing import ResponseReturnValue
+
+from components.figures.style import number
+from components.page import Page
+from components.panels.explore.columns import is_rotated
+from components.panels.explore.how_many import kept_menu
+from components.panels.explore.rows import usable_new_rows
+from components.panels.report import report
+from components.widgets import icon, table
+from pca_core import DataError, wording
+from pca_core.exporting import Export, Writer, files, write_archive
+from pca_core.exporting.methods import methods
+from pca_core.statistics.other_tools import printouts
+from pca_core.statistics.retention import RULES
+from pca_server.library import Library
+
+ARCHIVE, REPORT, WORKBOOK = "analysis.zip", "report.html", "tables.xlsx"
+# Plain HTML, since assets/lib/saving.mjs needs no server to use it.
+SAVE_FIGURE_DIALOG = """<dialog id="save-figure" class="card" aria-label="Save this figure">
+<form method="dialog"><h2>Save this figure</h2>
+<label>Width in pixels
+<input name="width" type="number" value="700" min="200" max="4000" required></label>
+<label>Height in pixels
+<input name="height" type="number" value="520" min="150" max="4000" required></label>
+<label>Dots per inch, for PNG
+<input name="dpi" type="number" value="300" min="72" max="600" required></label>
+<div class="tools"><button value="png" class="btn btn-sm btn-primary">Save PNG</button>
+<button value="svg" class="btn btn-sm btn-primary">Save SVG</button>
+<button formnovalidate class="btn btn-sm toggle">Cancel</button></div>
+</form></dialog>"""
+
+
+def export_of(page: Page) -> Export:
+    ways = {"default": "default", "choice": "the analyst's choice"} | {
+        str(r): RULES[r] for r in RULES
+    }
+    ways["threshold"] += f" of {page.view.explore.threshold}%"
+    return Export(
+        page.analysis,
+        page.library.dataset(page.state.source).title,
+        page.projection.weights[:, : page.kept],
+        f"by {ways[page.view.kept_by]}",
+        partial(page.library.resampler.wait, page.analysis_key, page.analysis.result),
+        is_rotated(page),
+        usable_new_rows(page),
+    )
+
+
+def register(server: Flask, library: Library) -> None:
+    @server.get("/export/<name>")
+    def download(name: str) -> ResponseReturnValue:
+        try:
+            page = Page(library.links.read(request.query_string.decode(errors="replace")), library)
+            export = export_of(page)
+            writers: dict[str, Writer] = files(export) | {
+                ARCHIVE: partial(write_archive, export),
+                REPORT: lambda file: file.write(report(page, export).encode()),
+            }
+            if name not in writers:
+                return {"error": "This analysis has no such file."}, 404
+            file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
+            writers[name](file)
+        except DataError as error:
+            return {"error": str(error)}, 400
+        file.seek(0)
+        return send_file(file, as_attachment=True, download_name=name)
+
+
+def layout(page: Page) -> html.Div:
+    export, link = export_of(page), page.library.links.write(page.state)
+
+    def download(name: str, label: Any = None, style: str = "toggle") -> html.A:
+        return html.A(
+            label or name,
+            href=f"/export/{name}{link}",
+            download=name,
+            className=f"btn btn-sm {style}",
+        )
+
+    main = {
+        ARCHIVE: "Tables, methods and scripts (zip)",
+        WORKBOOK: "Workbook (xlsx)",
+        REPORT: "Report with figures (HTML)",
+    }
+    cards: dict[str, list[Any]] = {
+        "Download": [
+            kept_menu(page),
+            html.Div(
+                [
+                    download(name, [icon("download"), label], "btn-primary")
+                    for name, label in main.items()
+                ],
+                className="tools",
+            ),
+            html.Div(
+                [download(name) for name in files(export) if name != WORKBOOK], className="tools"
+            ),
+            html.P(
+                [
+                    "To save any figure as PNG or SVG, use the ",
+                    icon("camera-fill"),
+                    " camera beside it.",
+                ],
+                className="aside",
+            ),
+        ],
+        "Methods": [html.P(methods(export), id="methods", className="copyable")],
+        "Why do my numbers differ?": _other_tools(export),
+    }
+    sections = [
+        html.Section([html.H2(title), *parts], className="card") for title, parts in cards.items()
+    ]
+    return html.Div(sections, id="export", className="cards")
+
+
+def _other_tools(export: Export) -> list[Any]:
+    found = printouts(export.result, export.weights[:, :3])
+    column = wording.quoted(export.result.columns[0])
+
+    def numbers(values: Any) -> str:
+        return ",  ".join(number(value, 5) for value in values)
+
+    rows: list[list[Any]] = [
+        ["Call", *(html.Code(own.call) for own in found)],
+        ["Divisor", *(own.divisor for own in found)],
+        ["Variances of the first components", *(numbers(own.variances) for own in found)],
+        ["Scores of the first row used", *(numbers(own.scores) for own in found)],
+        ["Its “loadings” are", *(own.loadings_are for own in found)],
+        [f"“Loadings” of {column}", *(numbers(own.loadings) for own in found)],
+        ["Signs", *(own.signs for own in found)],
+    ]
+    given = (
+        "Z is pca_input.csv after Pareto scaling."
+        if export.result.scale == "pareto"
+        else "X is pca_input.csv, without its first column."
+    )
+    opening = (
+        "These are all the same PCA. They differ in dividing by n or n − 1, in what they "
+        f"call loadings, and in signs, which are arbitrary. {given}"
+    )
+    return [html.P(opening), table(["", *(own.tool for own in found)], rows, "wrapping")]

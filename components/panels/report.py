@@ -1,0 +1,87 @@
+"""One HTML file with the figures, tables and methods, that needs no server to open."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import plotly.graph_objects as go
+from jinja2 import Template
+from plotly.offline import get_plotlyjs
+
+from components.figures.outliers import outliers_figure
+from components.figures.retention import retention_figure
+from components.figures.scores import scores_figure
+from components.figures.style import CONFIG, Screen, number
+from components.page import Page
+from components.panels.explore import columns, outliers, rows
+from components.panels.explore.how_many import blurred_warning, verdicts
+from pca_core.exporting import Export
+from pca_core.exporting.methods import methods
+from pca_core.exporting.tables import tables
+from pca_core.statistics.retention import RULES
+
+TABLES = {
+    "eigenvalues": "Variance",
+    "correlations": "Correlations with the components",
+    "varimax": "After varimax",
+    "supplementary": "Other columns",
+    "statistics": "Limits and tests",
+}
+MOST_ROWS = 40
+
+
+def report(page: Page, export: Export) -> str:
+    page = Page(replace(page.state, presenting=False, tab="explore"), page.library)
+    scene, resampled = rows.with_marks(page, page.scene(Screen())), export.resampled()
+    advice = "; ".join(
+        f"{RULES[rule]}, {own.keep}" for rule, own in verdicts(page, resampled).items()
+    )
+    figures = [
+        ("Rows", scores_figure(scene, export.new_rows), _plain(rows.caption(page, scene))),
+        ("Columns", columns.columns_figure(page, scene), _plain(columns.caption(page))),
+        (
+            "How many components",
+            retention_figure(scene, resampled),
+            f"Advised by {advice}. {blurred_warning(scene.result, scene.kept)}",
+        ),
+        (
+            "Outliers",
+            outliers_figure(scene, page.distances, export.new_rows),
+            outliers.summary(page),
+        ),
+    ]
+    makers = tables(export)
+    template = Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True)
+    html: str = template.render(
+        title=export.title,
+        methods=methods(export),
+        sentences=columns.descriptions(page).values(),
+        figures=[(title, _embedded(figure), caption) for title, figure, caption in figures],
+        tables=[(title, makers[name]()) for name, title in TABLES.items() if name in makers],
+        most_rows=MOST_ROWS,
+        cell=lambda value: number(value) if isinstance(value, float) else value,
+        plotly=get_plotlyjs(),
+    )
+    return html
+
+
+def _embedded(figure: go.Figure) -> str:
+    """With a legend of its own, which on the page stands outside the plot."""
+    figure.update_traces(showlegend=False).update_traces(
+        showlegend=True, selector=lambda trace: trace.name
+    )
+    figure.update_traces(
+        marker_showscale=True,
+        selector=lambda trace: trace.meta == "rows" and trace.marker.colorscale,
+    )
+    figure.update_layout(
+        showlegend=True, legend={"orientation": "h", "y": 1, "yanchor": "bottom"}, dragmode="zoom"
+    )
+    return str(
+        figure.to_html(
+            full_html=False, include_plotlyjs=False, config=CONFIG, default_height="500px"
+        )
+    )
+
+
+def _plain(caption: list[object]) -> str:
+    return "".join(str(getattr(part, "children", part)) for part in caption)

@@ -1,0 +1,1 @@
+"""What an analyst asks of a fitted PCA. docs/definitions.md states each formula."""

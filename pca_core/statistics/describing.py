@@ -1,0 +1,44 @@
+"""One sentence on what a component stands for."""
+
+import numpy as np
+
+from pca_core import wording
+from pca_core.advice import is_curve
+from pca_core.analysis import Analysis
+from pca_core.statistics.columns import Loadings
+from pca_core.statistics.supplementary import Association
+
+NAMED = 3
+
+
+def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[Association]) -> str:
+    """It goes on from the component's name."""
+    names = list(analysis.result.columns)
+    along_curve = is_curve(analysis.result)
+    strengths = (loadings.weights if along_curve else loadings.correlations)[:, index]
+    strong = np.flatnonzero(np.abs(strengths) >= 0.6 * np.abs(strengths).max())
+    strong = strong[np.argsort(-np.abs(strengths[strong]), kind="stable")]
+    clauses = []
+    for verb, sign in [("rises", 1), ("falls", -1)]:
+        if own := [wording.shorten(names[n], 30) for n in strong if sign * strengths[n] > 0]:
+            which = (
+                f"the curve around {own[0]}"
+                if along_curve
+                else wording.listing(own, NAMED + (len(own) == NAMED + 1))
+            )
+            clauses.append(f"{verb} with {which}")
+    sentence = (
+        f"holds {loadings.shares[index]:.1%} of the variance; it {', and '.join(clauses)}".replace(
+            "%", "\N{NO-BREAK SPACE}%", 1
+        )
+    )
+
+    def explained(link: Association) -> float:
+        return float(link.values[index] ** (2 if link.measure == "r" else 1))
+
+    if linked and explained(best := max(linked, key=explained)) >= 0.25:
+        verb = "follows" if best.measure == "r" else "separates"
+        value = f"{best.values[index]:.2f}".replace("-", "−")
+        name = wording.shorten(analysis.table.names[best.column], 30)
+        sentence += f"; and it {verb} {name} ({best.measure} = {value})"
+    return sentence + "."

@@ -1,0 +1,76 @@
+"""How far each row lies within the kept components (T²), and how far off them (Q)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.centering import Centered
+from pca_core.result import Result
+
+CONFIDENCE = 0.95
+
+
+class Distances(NamedTuple):
+    t2: Floats
+    q: Floats
+    squared_length: Floats  # ‖z‖², of which t² is a row's cos²
+
+
+class Limits(NamedTuple):
+    """None where a limit is undefined."""
+
+    t2: float | None
+    t2_new: float  # for rows that took no part in the fit
+    q: float | None
+
+
+def distances(result: Result, k: int, rows: Centered | None = None) -> Distances:
+    """Of the fitted rows, or of others that are centered and scaled as they were."""
+    eigenvalues, weights = result.components.first(k)
+    parts = []
+    for z in (rows or result.centered).blocks(at_least=16):
+        scores = z @ weights
+        residuals = z - scores @ weights.T
+        parts.append([scores**2 @ (1 / eigenvalues), (residuals**2).sum(1), (z**2).sum(1)])
+    t2, q, squared_length = map(np.concatenate, zip(*parts, strict=True))
+    return Distances(t2, np.where(q > 1e-20 * squared_length, q, 0), squared_length)
+
+
+def limits(result: Result, k: int) -> Limits:
+    from scipy.special import betaincinv, fdtri  # noqa: PLC0415 (slow to import)
+
+    n = len(result.rows)
+    fitted = (
+        (n - 1) ** 2 / n * betaincinv(k / 2, (n - k - 1) / 2, CONFIDENCE) if n > k + 1 else None
+    )
+    new = k * (n**2 - 1) / (n * (n - k)) * fdtri(k, n - k, CONFIDENCE)
+    return Limits(
+        None if fitted is None else float(fitted),
+        float(new),
+        _q_limit(result.components.eigenvalues[k:]),
+    )
+
+
+def _q_limit(left_out: Floats) -> float | None:
+    """Jackson and Mudholkar's limit, or Box's where theirs breaks down."""
+    from scipy.special import chdtri, ndtri  # noqa: PLC0415
+
+    if not len(left_out):
+        return None
+    total = left_out.sum()
+    second, third = (((left_out / total) ** power).sum() for power in (2, 3))
+    h = 1 - 2 * third / (3 * second**2)
+    if h <= 0:
+        return float(total * second * chdtri(1 / second, 1 - CONFIDENCE))
+    return float(
+        total * (ndtri(CONFIDENCE) * h * np.sqrt(2 * second) + 1 + second * h * (h - 1)) ** (1 / h)
+    )
+
+
+def column_shares(result: Result, k: int, row: int) -> tuple[Floats, Floats]:
+    """Each column's part in one row's T² and in its Q. The parts add up to the whole."""
+    eigenvalues, weights = result.components.first(k)
+    z = result.centered.take(np.s_[row : row + 1])[0]
+    scores = z @ weights
+    return z * (weights @ (scores / eigenvalues)), (z - weights @ scores) ** 2

@@ -1,0 +1,80 @@
+"""What chance alone gives (parallel analysis), and what another sample might (the bootstrap)."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.centering import center
+from pca_core.result import Result
+from pca_core.solvers import choose_solver
+
+REPLICATES, FEWEST_REPLICATES = 500, 20
+SECONDS_EACH = 4.0
+NOISE_COMPONENTS, BOOTSTRAP_COMPONENTS = 30, 10
+MOST_STORED = 20_000_000  # resampled weights
+
+Report = Callable[[float], None]  # takes the fraction done
+
+
+class Resampled(NamedTuple):
+    """The first axis of each interval is (low, high). With too few replicates, they are empty."""
+
+    noise: Floats  # (2, k): the 5th and 95th percentiles of λ, with each column shuffled
+    shuffles: int
+    eigenvalues: Floats  # (2, k): the 2.5th and 97.5th percentiles
+    weights: Floats  # (2, p, k), signed as the result's own
+    resamples: int
+
+
+def resample(
+    result: Result, report: Report = lambda _: None, seconds: float = SECONDS_EACH
+) -> Resampled:
+    """Seeded, so only a table too large to finish in time can give another answer."""
+    noise, shuffles = _parallel_analysis(result, lambda done: report(done / 2), seconds)
+    return Resampled(
+        noise, shuffles, *_bootstrap(result, lambda done: report(0.5 + done / 2), seconds)
+    )
+
+
+def _parallel_analysis(result: Result, report: Report, seconds: float) -> tuple[Floats, int]:
+    random, k = np.random.default_rng(0), min(result.rank, NOISE_COMPONENTS)
+    shuffled, found = np.asfortranarray(result.centered.take()), []
+    solver = choose_solver(len(result.rows), len(result.columns))
+    for _ in _replicates(REPLICATES, report, seconds):
+        random.permuted(shuffled, axis=0, out=shuffled)
+        found.append(solver(center(shuffled, "center"), k).eigenvalues)
+    return _percentiles(found, 5), len(found)
+
+
+def _bootstrap(result: Result, report: Report, seconds: float) -> tuple[Floats, Floats, int]:
+    random, values = np.random.default_rng(0), result.centered.values
+    own = result.components.first(min(result.rank, BOOTSTRAP_COMPONENTS)).weights
+    (n, p), k = values.shape, own.shape[1]
+    eigenvalues, weights = [], []
+    for _ in _replicates(min(REPLICATES, MOST_STORED // own.size), report, seconds):
+        centered = center(values[np.sort(random.integers(0, n, n))], result.scale)
+        if (~centered.constant).sum() >= k:  # a few rows, drawn again and again, may be constant
+            found = choose_solver(n, p)(centered, k)
+            eigenvalues.append(found.eigenvalues)
+            weights.append(found.weights * np.where((found.weights * own).sum(0) < 0, -1, 1))
+    return _percentiles(eigenvalues, 2.5), _percentiles(weights, 2.5), len(weights)
+
+
+def _replicates(count: int, report: Report, seconds: float) -> Iterator[int]:
+    start = time.monotonic()
+    for done in range(count):
+        spent = (time.monotonic() - start) / seconds
+        # Stop early too if the first few show that the time cannot give enough.
+        if spent > 1 or (done >= 2 and spent > 1.5 * done / FEWEST_REPLICATES):
+            return
+        report(max(spent, done / count))
+        yield done
+
+
+def _percentiles(found: list[Floats], tail: float) -> Floats:
+    if len(found) < FEWEST_REPLICATES:
+        return np.empty((2, 0))
+    return np.asarray(np.percentile(found, [tail, 100 - tail], axis=0))

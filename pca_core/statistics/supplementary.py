@@ -1,0 +1,76 @@
+"""Columns and rows that took no part in the fit, related to its components."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core import transforms, wording
+from pca_core.analysis import Analysis, arrange, row_labels, spell_labels
+from pca_core.arrays import Floats, Indices, quietly
+from pca_core.centering import Centered
+from pca_core.errors import DataError
+from pca_core.roles import having
+from pca_core.statistics.groups import share_between
+from pca_core.table import MISSING_LEVEL, Table
+
+
+class Association(NamedTuple):
+    column: int
+    measure: str  # "r" for a number, "η²" for a group
+    values: Floats  # one for each component
+
+
+@quietly
+def associations(
+    analysis: Analysis, scores: Floats, at_most: int | None = None
+) -> list[Association]:
+    """Each is taken over the fitted rows that have a value in that column."""
+    table, found = analysis.table, []
+    for column in having(analysis.columns, "supplementary")[:at_most]:
+        values = table.values[analysis.rows, column]
+        known = ~np.isnan(values) & ~np.isin(values, analysis.recipe.missing_codes)
+        if known.sum() > 2 and np.ptp(values[known]) > 0:
+            x, y = values[known] - values[known].mean(), scores[known] - scores[known].mean(0)
+            found.append(
+                Association(
+                    column,
+                    "r",
+                    np.nan_to_num(x @ y / np.linalg.norm(x) / np.linalg.norm(y, axis=0)),
+                )
+            )
+    for column in having(analysis.columns, "group")[:at_most]:
+        codes, levels = table.groups(column)
+        known = (np.array(levels) != MISSING_LEVEL)[codes[analysis.rows]]
+        if len(np.unique(groups := codes[analysis.rows][known])) > 1:
+            found.append(Association(column, "η²", share_between(scores[known], groups)))
+    return found
+
+
+class NewRows(NamedTuple):
+    centered: Centered  # by the fitted mean and scale
+    labels: list[str]
+    rows: Indices  # positions in their own table
+    notes: list[str]
+
+
+@quietly
+def project(analysis: Analysis, table: Table) -> NewRows:
+    """Prepare another table's rows as the fitted ones were, matching columns by name."""
+    recipe = analysis.recipe
+    table, columns = arrange(table, replace(recipe, roles=None, roles_in_file=None))
+    # SNV was taken over all active columns, before the most variable were picked.
+    needed = having(analysis.columns, "active") if recipe.snv else analysis.active.tolist()
+    position = {name: n for n, name in enumerate(table.names) if table.has_numbers(n)}
+    names = [analysis.table.names[column] for column in needed]
+    if absent := [name for name in names if name not in position]:
+        raise DataError(f"The second file has no numbers under {wording.named(absent, 10)}.")
+    values, _ = transforms.apply(table.values[:, [position[name] for name in names]], recipe)
+    values = values[:, np.isin(needed, analysis.active)]
+    rows = np.flatnonzero((np.abs(values) < 1e140).all(axis=1))
+    if not len(rows):
+        raise DataError("No row of the second file has a value in every active column.")
+    lost = len(table) - len(rows)
+    notes = [f"Left out {wording.count(lost, 'row')} with missing values."] if lost else []
+    centered = replace(analysis.result.centered, values=values[rows])
+    return NewRows(centered, spell_labels(row_labels(table, columns, rows)), rows, notes)

@@ -1,0 +1,120 @@
+from dataclasses import replace
+from itertools import combinations
+from typing import get_args
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from components.figures.marks import place_labels
+from components.figures.scores import biplot
+from components.figures.style import Screen
+from components.page import Page
+from components.panels import explore, export, sidebar
+from components.panels.explore.columns import chosen_chart
+from components.panels.explore.rows import find_rows, set_biplot
+from components.panels.header import open_tab
+from components.panels.report import report
+from components.panels.status import exclude_selection, undo_exclusion
+from components.panels.steps import select_rows
+from pca_core.exporting.methods import methods
+from pca_server.state import Explore, Section
+
+EVERYTHING = Explore(
+    ellipses="both",
+    biplot="columns",
+    fade=True,
+    shape=1,
+    varimax=True,
+    labels=True,
+    inspected=0,
+    sections=get_args(Section),
+)
+TABLES = {
+    "two rows": "a,b,c\n1.5,2,7\n2.5,5,1\n",
+    "one line": "a,b,g\n1.5,3,x\n2.5,5,x\n4.5,9,x\n5,10,y\n",
+    "round": "a,b\n0.5,0.5\n0.5,1.5\n1.5,0.5\n1.5,1.5\n",
+    "constant once a row is dropped": "a,b,c\n1.5,2,1\n1.5,3,9\n1.5,7,4\n2.5,,2\n",
+}
+
+
+def assert_everything_draws(page):
+    for changes in [
+        {},
+        {"layout": "space", "chart": "heat"},
+        {"layout": "matrix", "chart": "curves"},
+        {"chart": "bars", "varimax": False},
+    ]:
+        state = page.with_view(explore=replace(EVERYTHING, **changes), toggled_rows=(0, 1))
+        own = Page(replace(state, tab="explore"), page.library)
+        exported = export.export_of(own)
+        exported.resampled()
+        assert "nan" not in str(explore.layout(own, own.scene(Screen()))).replace("malignant", "")
+    assert export.layout(own).children
+    assert "Methods" in report(own, exported)
+
+
+@pytest.mark.parametrize("name", ["setosa", "penguins", "state-crime"])
+def test_everything_draws_for_an_example(example, name):
+    assert_everything_draws(example(name))
+
+
+@pytest.mark.parametrize("text", TABLES.values(), ids=TABLES)
+def test_everything_draws_for_an_awkward_table(upload, text):
+    assert_everything_draws(upload(text))
+
+
+@pytest.mark.parametrize(
+    ("name", "chart"), [("wine", "circle"), ("meat-spectra", "curves"), ("digits", "bars")]
+)
+def test_the_chart_suits_the_table(example, name, chart):
+    assert chosen_chart(example(name))[0] == chart
+
+
+@pytest.mark.parametrize("kind", ["rows", "columns"])
+def test_a_biplot_multiplies_out_to_the_rebuilt_table(example, after, kind):
+    page = after(example("iris"), set_biplot, kind)
+    divisor, tips, factor = biplot(page.scene(Screen()))
+    result = page.analysis.result
+    assert_allclose(
+        page.projection.points("rotated") / divisor @ tips.T / factor,
+        (result.reconstruct(2) - result.mean) / result.sd,
+    )
+
+
+def test_a_lasso_on_a_rescaled_biplot_selects_what_it_surrounds(example, after):
+    page = after(after(example("iris"), open_tab, "explore"), set_biplot, "columns")
+    selected = after(page, select_rows, "rotated", ((1, -9), (9, -9), (9, 9), (1, 9))).selected
+    scores = page.analysis.result.scores(1)["PC1"]
+    assert (selected == (scores > scores.std())).all()
+
+
+def test_labels_do_not_collide():
+    points = np.random.default_rng(0).normal(size=(80, 2))
+    box = np.array([[-4, -4], [4, 4]])
+    labels = place_labels(
+        [(point, "label", "red") for point in points], box, True, Screen(), points
+    )
+    sideways, upwards = {"left": 1, "center": 0, "right": -1}, {"bottom": 1, "middle": 0, "top": -1}
+    middles = [
+        (
+            47.5 * own["x"] + own["xshift"] + 16 * sideways[own["xanchor"]],
+            47.5 * own["y"] + own["yshift"] + 6 * upwards[own["yanchor"]],
+        )
+        for own in labels
+    ]
+    assert 25 < len(labels) < 80
+    assert all(
+        abs(a[0] - b[0]) >= 32 or abs(a[1] - b[1]) >= 12 for a, b in combinations(middles, 2)
+    )
+
+
+def test_excluding_refits_without_mirroring_and_can_be_undone(example, after):
+    page = after(example("state-crime"), sidebar.flip, 0)
+    without = after(after(page, find_rows, "columbia"), exclude_selection)
+    table = page.table.to_frame().set_index("state").drop("District of Columbia")
+    assert_allclose(without.analysis.result.eigenvalues, np.linalg.eigvalsh(table.corr())[::-1])
+    assert without.projection.weights[:, 0] @ page.projection.weights[:, 0] > 0.9
+    assert "Excluded 1 row by hand: District of Columbia." in methods(export.export_of(without))
+    assert "reversed for PC1" in methods(export.export_of(without))
+    assert len(after(without, undo_exclusion).analysis.rows) == 51
