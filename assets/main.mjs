@@ -7,6 +7,7 @@ import { watchLiveParts } from "./lib/live.mjs";
 import { watchOpenings } from "./lib/revealing.mjs";
 import { watchPresenterKeys } from "./lib/presenter.mjs";
 import { watchFigureSaving } from "./lib/saving.mjs";
+import { watchSliders } from "./lib/sliders.mjs";
 import { watchUploads } from "./lib/upload.mjs";
 
 watchControls();
@@ -16,5 +17,6 @@ watchLiveParts();
 watchOpenings();
 watchPlots();
 watchPresenterKeys();
+watchSliders();
 watchTerms();
 watchUploads();

@@ -51,7 +51,7 @@ def slider(
     step: float,
     **arguments: object,
 ) -> html.Div:
-    """The edit is made on release; meanwhile edits.mjs keeps the number beside it up to date."""
+    """assets/lib/sliders.mjs makes the edit as it moves."""
     span: dict[str, Any] = {"min": low, "max": high, "step": step, "value": value}
     control = dbc.Input(id=_id(function, arguments), type="range", className="form-range", **span)
     return _field(label, control, function, arguments, html.Output(f"{value:g}"))

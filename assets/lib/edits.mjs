@@ -10,7 +10,8 @@ export function sendEdit(edit, args = {}) {
   window.dash_clientside.set_props("edits", { data: recent });
 }
 
-function sendFrom(element, more) {
+/** `element` is the one that names the edit; see `calls` in components/editing.py. */
+export function sendFrom(element, more) {
   sendEdit(element.dataset.edit, { ...JSON.parse(element.dataset.arguments), ...more });
 }
 
@@ -19,16 +20,11 @@ export function watchControls() {
     const button = target.closest("button[data-edit]");
     if (button) sendFrom(button);
   });
-  document.addEventListener("input", ({ target }) => {
-    if (target.matches("[data-edit] > [type=range]")) {
-      target.nextSibling.firstChild.data = target.value; // React keeps hold of that text node
-    }
-  });
   // Captured, since React puts a control back to its last rendered value after the event.
   document.addEventListener(
     "change",
     ({ target }) => {
-      const field = target.closest("[data-edit]");
+      const field = target.type !== "range" && target.closest("[data-edit]");
       if (field) sendFrom(field, { value: target.value, on: target.checked });
     },
     { capture: true },

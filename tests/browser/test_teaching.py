@@ -52,6 +52,22 @@ def test_arrow_keys_step_through_the_views(visit):
     visitor.wait_for_rows(150)
 
 
+def test_a_held_slider_edits_as_it_moves_and_is_one_step_back(visit):
+    visitor = visit("?example=cloud").wait_for_rows(100)
+    page, caption = visitor.page, visitor.page.locator("#caption-raw")
+    box = page.get_by_label("Correlation", exact=True).bounding_box()
+    y = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] / 2, y)
+    page.mouse.down()
+    expect(caption).to_contain_text("correlation of 0.00")
+    page.mouse.move(box["x"] - 20, y, steps=20)
+    expect(caption).to_contain_text("correlation of −1.00")
+    page.mouse.up()
+    visitor.settled().page.go_back()
+    expect(caption).to_contain_text("correlation of 0.60")
+    expect(page.get_by_label("Correlation", exact=True)).to_have_value("0.6")
+
+
 def test_the_cloud_follows_its_sliders(visit):
     visitor = visit("?example=cloud").wait_for_rows(100)
     visitor.page.get_by_label("Correlation", exact=True).fill("-0.9")
