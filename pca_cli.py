@@ -12,9 +12,10 @@ from typing import NoReturn, get_args
 
 from pca_core import Analysis, DataError, Dialect, Recipe, analyze, read_table, wording
 from pca_core.advice import advise
-from pca_core.analysis import arrange
+from pca_core.analysis import arrange, notes_on_roles
 from pca_core.centering import Scale
 from pca_core.exporting import Export, write_folder
+from pca_core.exporting.methods import CHOSEN, DEFAULT
 from pca_core.ranges import read_ranges
 from pca_core.recipe import Log, Missing
 from pca_core.roles import with_active
@@ -150,7 +151,7 @@ def run_fit(options: argparse.Namespace) -> None:
 
 def write_exports(analysis: Analysis, k: int, options: argparse.Namespace) -> None:
     weights = analysis.result.leading(k).weights
-    kept_by = "by default" if options.components is None else "by the analyst's choice"
+    kept_by = DEFAULT if options.components is None else CHOSEN
     resampled = cache(partial(resample, analysis.result))
     new_rows = options.project and project(analysis, read_table(options.project))
     export = Export(
@@ -188,7 +189,14 @@ def as_text(analysis: Analysis, k: int) -> str:
         repr(result),
         "Weights (unit eigenvectors)\n"
         + weights.to_string(float_format="{:.4f}".format, max_rows=30),
-        "\n".join([*analysis.table.notes, *analysis.steps, *advice_lines(analysis)]),
+        "\n".join(
+            [
+                *analysis.table.notes,
+                *notes_on_roles(analysis.columns),
+                *analysis.steps,
+                *advice_lines(analysis),
+            ]
+        ),
     ]
     return "\n\n".join(filter(None, parts))
 

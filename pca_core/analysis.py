@@ -30,11 +30,11 @@ class Analysis:
     incomplete: Indices  # the rows dropped for missing values
     imputed: Mask  # of the fitted rows
     result: Result
-    steps: list[str]
+    steps: list[str]  # each starts with a verb in the past tense
 
     @property
     def notes(self) -> list[str]:
-        return [*self.table.notes, *self.steps, *self.result.notes]
+        return [*self.table.notes, *notes_on_roles(self.columns), *self.steps, *self.result.notes]
 
 
 @quietly
@@ -63,7 +63,7 @@ def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Ana
         notes.append(f"Excluded {wording.count(len(excluded), 'row')} by hand: {listed}.")
         if len(rows) < 2:
             raise DataError("Fewer than 2 rows are left. Undo the last exclusion.")
-    notes = [*_notes_on_roles(columns), *_notes_on_odd_cells(table, active), *notes]
+    notes = [*_notes_on_odd_cells(table, active), *notes]
 
     values, notes_on_values = transforms.apply(_submatrix(table.values, rows, active), recipe)
     notes += notes_on_values
@@ -164,7 +164,7 @@ def spell_labels(labels: pd.Index) -> list[str]:
     return list(map(spell if labels.dtype.kind == "f" else str, labels.tolist()))
 
 
-def _notes_on_roles(columns: list[Column]) -> list[str]:
+def notes_on_roles(columns: list[Column]) -> list[str]:
     aside = [c for c in columns if c.role not in {"active", "group"} or "codes" in c.reason]
     by_reason = groupby(sorted(aside, key=lambda c: c.reason), key=lambda c: c.reason)
     parts = [f"{wording.named([c.name for c in same], 3)} ({reason})" for reason, same in by_reason]
@@ -182,5 +182,5 @@ def _notes_on_odd_cells(table: Table, active: Indices) -> list[str]:
             f"as missing: {listed}{', …' * (total > len(examples))}."
         )
     if rest := [table.names[column] for column in columns[MOST_NOTES_ON_CELLS:]]:
-        notes.append(f"Text among the numbers also counts as missing in {wording.named(rest)}.")
+        notes.append(f"Counted text among the numbers as missing also in {wording.named(rest)}.")
     return notes

@@ -54,8 +54,8 @@ def complete(values: Floats, names: list[str], method: Missing, scale: Scale) ->
         how = f"regularized iterative PCA ({IMPUTING_COMPONENTS} components)"
         how += ", which inflates the explained share"
         how += "" if settled else f", and had not settled after {MOST_ROUNDS} rounds"
-    why = f"Dropping incomplete rows would lose {rows}. " if method == "auto" else ""
-    notes = [f"{why}Filled {wording.count(int(gaps.sum()), 'missing cell')} with {how}."]
+    why = f" Dropping incomplete rows would lose {rows}." if method == "auto" else ""
+    notes = [f"Filled {wording.count(int(gaps.sum()), 'missing cell')} with {how}.{why}"]
     if not usable.all():
         notes.append(f"Dropped {wording.count(int((~usable).sum()), 'row')} with no values at all.")
     return Completed(values, usable, incomplete[usable], notes)

@@ -88,11 +88,11 @@ def test_the_methods_say_what_was_done(export):
         VERSION,
         "344 rows and 8 columns",
         "342 rows and 4 columns",
-        "2 with missing values",
+        "We dropped 2 of 344 rows",
         '"year"',
         "log10",
         "n − 1",
-        "2 were kept by default",
+        "2 of 4 components, the program's default",
         "sum to more than 0",
     ):
         assert fact in methods

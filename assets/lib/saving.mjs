@@ -10,10 +10,10 @@ function standalone(plot) {
       ...trace,
       type: trace.type === "scattergl" ? "scatter" : trace.type,
       showlegend: isRows ? Boolean(isNew) : Boolean(trace.showlegend),
-      marker: isRows && trace.marker.colorscale ? { ...trace.marker, showscale: true } : trace.marker,
+      ...(isRows && trace.marker.colorscale && { marker: { ...trace.marker, showscale: true } }),
     };
   });
-  const legend = { orientation: "h", y: 1, yanchor: "bottom", itemsizing: "constant" };
+  const legend = { ...plot.layout.legend, orientation: "h", y: 1, yanchor: "bottom", itemsizing: "constant" };
   return { data, layout: { ...structuredClone(plot.layout), showlegend: true, legend } };
 }
 
@@ -39,6 +39,9 @@ export function watchFigureSaving() {
     const [width, height] = [fields.width.valueAsNumber, fields.height.valueAsNumber];
     const scale = format === "png" ? fields.dpi.valueAsNumber / 96 : 1;
     const filename = `eigenlens-${plot.closest(".dash-graph").id.replace("view-", "") || "figure"}`;
-    window.Plotly.downloadImage(standalone(plot), { format, width, height, scale, filename });
+    window.Plotly.downloadImage(standalone(plot), { format, width, height, scale, filename }).catch(() => {
+      const children = "The figure could not be saved. Try a smaller size.";
+      window.dash_clientside.set_props("message", { is_open: true, children });
+    });
   });
 }

@@ -113,7 +113,8 @@ def ranked_figure(
             "ticktext": names,
             "range": [len(names) - 0.5, -0.5],
         }
-        layout[f"xaxis{n}"] = axis(title, theme, colour, anchor=f"y{n}")
+        cut = f" (top {len(largest)} of {len(values):,})" if len(largest) < len(values) else ""
+        layout[f"xaxis{n}"] = axis(title + cut, theme, colour, anchor=f"y{n}")
         layout[f"yaxis{n}"] = axis(
             "",
             theme,

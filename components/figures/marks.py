@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from components.figures.style import Props, Screen, Theme
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, Mask
 
 GAP = 6  # pixels between a point and its label
-FEW_POINTS = 100
+FEW_POINTS, ALWAYS_LABELLED = 100, 8
 SIDES = {
     ("left", "middle"): (1, 0),
     ("right", "middle"): (-1, 0),
@@ -64,40 +64,47 @@ def place_labels(
     size = theme.font_size - 2
     pixels_per_unit = plot / np.ptp(box, axis=0)
     pixels_per_unit = pixels_per_unit.min() if same_scale else pixels_per_unit
-    # Where the points are few, labels keep off them too.
+    # Where the points are few, labels keep off them too, unless among the most wanted.
     dots = (points[: len(points) * (len(points) <= FEW_POINTS)] - box.mean(0)) * pixels_per_unit
-    taken, labels = np.column_stack([dots, np.full(dots.shape, 2)]), []
-    for point, text, colour in wanted:
+    dots, taken, labels = np.column_stack([dots, np.full(dots.shape, 2)]), np.empty((0, 4)), []
+    for order, (point, text, colour) in enumerate(wanted):
         at = (point - box.mean(0)) * pixels_per_unit
         half = np.array([0.3 * size * len(html.unescape(text)) + 1, 0.58 * size])
-        outwards = sorted(
-            SIDES.items(),
-            key=lambda side: -np.dot(side[1], point * pixels_per_unit) / np.hypot(*side[1]),
-        )
-        for (xanchor, yanchor), side in outwards:
-            shift = GAP * np.array(side) / np.hypot(*side)
-            middle = at + shift + half * side
-            overlaps = (np.abs(taken[:, :2] - middle) < taken[:, 2:] + half).all(1).any()
-            if not overlaps and (np.abs(middle) + half <= plot / 2 + 8).all():
-                taken = np.vstack([taken, [*middle, *half]])
-                place = {
-                    "xanchor": xanchor,
-                    "yanchor": yanchor,
-                    "xshift": shift[0],
-                    "yshift": shift[1],
-                }
-                font = {"size": size, "color": colour, "shadow": theme.halo}
-                labels.append(
-                    {
-                        "name": "label",
-                        "text": text,
-                        "x": point[0],
-                        "y": point[1],
-                        "showarrow": False,
-                        "borderpad": 0,
-                        "font": font,
-                        **place,
-                    }
-                )
-                break
+        sides = np.array(list(SIDES.values()))
+        directions = sides / np.hypot(*sides.T)[:, None]
+        middles = at + GAP * directions + half * sides
+        free = ~_overlap(middles, half, taken) & (np.abs(middles) + half <= plot / 2 + 8).all(1)
+        clear = free & ~_overlap(middles, half, dots)
+        usable = clear if clear.any() or order >= ALWAYS_LABELLED else free
+        if usable.any():
+            outwards = np.where(usable, directions @ (point * pixels_per_unit), -np.inf).argmax()
+            taken = np.vstack([taken, [*middles[outwards], *half]])
+            font = {"size": size, "color": colour, "shadow": theme.halo}
+            labels.append(
+                _label(text, point, list(SIDES)[outwards], GAP * directions[outwards], font)
+            )
     return labels
+
+
+def _overlap(middles: Floats, half: Floats, boxes: Floats) -> Mask:
+    """For each of `middles`. A box is its middle, and then half of its size."""
+    touching = np.abs(boxes[:, :2] - middles[:, None]) < boxes[:, 2:] + half
+    return np.asarray((touching[..., 0] & touching[..., 1]).any(axis=1))
+
+
+def _label(text: str, point: Floats, anchors: tuple[str, str], shift: Floats, font: Props) -> Props:
+    place = dict(
+        zip(
+            ("x", "y", "xanchor", "yanchor", "xshift", "yshift"),
+            (*point, *anchors, *shift),
+            strict=True,
+        )
+    )
+    return {
+        "name": "label",
+        "text": text,
+        "showarrow": False,
+        "borderpad": 0,
+        "font": font,
+        **place,
+    }

@@ -11,7 +11,7 @@ from components.figures.style import Props
 from pca_core.statistics.outliers import Distances, distances, limits
 from pca_core.statistics.supplementary import NewRows
 
-MOST_LABELS = 12
+MOST_LABELS = 10
 
 
 def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) -> go.Figure:
@@ -67,7 +67,7 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
             )
     excess = (points / [t2 or np.inf, q or np.inf]).max(1)
     wanted = [
-        (points[n], scene.labels[n], theme.text)
+        (points[n], scene.names[n], theme.text)
         for n in np.argsort(-excess)[:MOST_LABELS]
         if excess[n] > 1
     ]

@@ -57,7 +57,7 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
             name="λ, with 95% interval",
             error_y={"array": high, "arrayminus": -low, "color": theme.muted, "thickness": 1.2},
         )
-    is_steep = eigenvalues[0] > 300 * eigenvalues[min(3, count - 1)]
+    is_steep = eigenvalues[0] > 100 * eigenvalues[min(3, count - 1)]
     chart = figure(
         [*traces, observed],
         scene.screen,

@@ -30,17 +30,35 @@ def scatter(
     theme = scene.screen.theme
     x, y = (axis(titles[n], theme, title_colours[n], range=box[:, n].tolist()) for n in (0, 1))
     return figure(
-        row_traces(scene, points, titles),
+        [*row_traces(scene, points, titles), *shape_keys(scene)],
         scene.screen,
         rows=len(scene.result.rows),
         xaxis=x,
         yaxis=y | ({"scaleanchor": "x", "scaleratio": 1} if same_scale else {}),
         dragmode=False if scene.screen.touch else "lasso",  # a finger must scroll the page
         hovermode="closest",
+        legend=legend_title(scene),
         margin=MARGIN | {"r": 28},  # room for the tools
         uirevision=str([titles, box.tolist(), same_scale]),  # a zoom outlives a change of colour
         **layout,
     )
+
+
+def key_trace(name: str, **look: Any) -> go.Scatter:
+    """Only an entry in the legend. The page has its own, but a saved figure needs one."""
+    return go.Scatter(x=[None], y=[None], name=name, showlegend=True, **look)
+
+
+def shape_keys(scene: Scene) -> list[go.Scatter]:
+    colour = scene.screen.theme.muted
+    return [
+        key_trace(literal(name), mode="markers", marker={"symbol": shape, "color": colour})
+        for shape, name in scene.shape_names.items()
+    ]
+
+
+def legend_title(scene: Scene) -> Props:
+    return {"title": {"text": scene.colour_title if scene.colouring.amounts is None else ""}}
 
 
 def bounding_box(*clouds: Floats) -> Floats:
@@ -72,7 +90,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
         (8, 0.8) if len(drawn) <= 200 else (6, 0.7) if len(drawn) <= 1000 else (4.5, 0.6)
     )
     coordinates = f"{titles[0]}: %{{x:.6~r}}<br>{titles[1]}: %{{y:.6~r}}<extra></extra>"
-    labels, has_selection = np.array(scene.labels, object), scene.selected[analysis.rows].any()
+    labels, has_selection = np.array(scene.names, object), scene.selected[analysis.rows].any()
 
     traces = []
     for index, swatch in enumerate(colouring.swatches):
@@ -85,15 +103,20 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
             "opacity": opacity,
         }
         about = f" · {literal(swatch.name)}" if swatch.name else ""
-        if colouring.amounts is not None and colouring.column is not None:
+        if colouring.amounts is not None:
             low, high = colouring.span
             marker |= {
                 "color": colouring.amounts[rows],
                 "colorscale": SCALE,
                 "cmin": low,
                 "cmax": high,
+                "colorbar": {
+                    "title": {"text": scene.colour_title, "side": "right"},
+                    "thickness": 12,
+                },
+                "showscale": False,
             }
-            about = f"<br>{literal(analysis.table.names[colouring.column])}: %{{marker.color:.6~r}}"
+            about = f"<br>{scene.colour_title}: %{{marker.color:.6~r}}"
         if scene.shapes is not None:
             marker["symbol"] = scene.shapes[members]
         if (imputed := analysis.imputed[rows]).any():
@@ -112,7 +135,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
                 mode="markers",
                 marker=marker,
                 text=labels[members],
-                hovertemplate=f"<b>%{{text}}</b>{about}<br>{coordinates}",
+                hovertemplate=f"<b>{scene.name_kind}%{{text}}</b>{about}<br>{coordinates}",
                 selectedpoints=np.flatnonzero(scene.selected[analysis.rows[rows]]).tolist()
                 if has_selection
                 else None,

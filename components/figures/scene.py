@@ -38,8 +38,17 @@ class Scene:
         return min(self.view.kept, self.result.rank)
 
     @cached_property
-    def labels(self) -> list[str]:
+    def names(self) -> list[str]:
         """What to call each drawn row, ready for plotly."""
-        index = self.result.rows[self.drawn]
-        kind = "" if pd.api.types.is_string_dtype(index) else f"{index.name} "
-        return [literal(kind + label) for label in spell_labels(index)]
+        return list(map(literal, spell_labels(self.result.rows[self.drawn])))
+
+    @property
+    def name_kind(self) -> str:
+        """What to put before a name that is only a number."""
+        rows = self.result.rows
+        return "" if pd.api.types.is_string_dtype(rows) else f"{literal(str(rows.name))} "
+
+    @property
+    def colour_title(self) -> str:
+        column = self.colouring.column
+        return "" if column is None else literal(self.projection.analysis.table.names[column])

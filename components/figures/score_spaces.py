@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import plotly.graph_objects as go
 
-from components.figures.scatter import row_traces
+from components.figures.scatter import legend_title, row_traces, shape_keys
 from components.figures.scene import Scene
 from components.figures.scores import component_title
 from components.figures.style import axis, figure
@@ -54,6 +54,7 @@ def space_figure(scene: Scene) -> go.Figure:
         scene.screen,
         rows=len(scene.result.rows),
         scene=axes | shape,
+        legend=legend_title(scene),
         margin=dict.fromkeys("lrtb", 0),
         uirevision=str(components),
     )
@@ -85,9 +86,10 @@ def matrix_figure(scene: Scene) -> go.Figure:
             **frame,
         )
     return figure(
-        traces,
+        [*traces, *shape_keys(scene)],
         scene.screen,
         rows=len(scene.result.rows),
+        legend=legend_title(scene),
         dragmode=False,
         hovermode="closest",
         **axes,

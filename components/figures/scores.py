@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 
 from components.figures.arrows import ellipse
 from components.figures.marks import place_labels, ring, thin_arrow
-from components.figures.scatter import bounding_box, scatter
+from components.figures.scatter import bounding_box, key_trace, scatter
 from components.figures.scene import Scene
-from components.figures.style import literal, percent
+from components.figures.style import brief, literal, percent
 from pca_core.arrays import Floats
 from pca_core.statistics.groups import EllipseKind, ellipse_size
 from pca_core.statistics.supplementary import NewRows
@@ -54,7 +54,7 @@ def component_title(scene: Scene, component: int) -> str:
 
 def scores_figure(scene: Scene, new_rows: NewRows | None) -> go.Figure:
     projection, theme, choices = scene.projection, scene.screen.theme, scene.view.explore
-    divisor, tips, _ = biplot(scene)
+    divisor, tips, factor = biplot(scene)
     points = projection.points("rotated", scene.drawn) / divisor
     extras = _ellipses(scene, divisor)
     if new_rows:
@@ -85,19 +85,10 @@ def scores_figure(scene: Scene, new_rows: NewRows | None) -> go.Figure:
         ],
         shapes=inspected_ring(scene, points),
     )
-    # The page has its own legend, but a saved figure needs these.
-    keys = [
-        go.Scatter(
-            x=[None],
-            y=[None],
-            name=literal(name),
-            mode="markers",
-            marker={"symbol": shape, "color": theme.muted},
-            showlegend=True,
-        )
-        for shape, name in scene.shape_names.items()
-    ]
-    return figure.add_traces([*extras, *keys])
+    if len(tips):
+        times = f"arrows: {brief(factor)} × weights{' × √λ' * bool(ending)}"
+        extras.append(key_trace(times, mode="lines", line={"color": theme.muted}))
+    return figure.add_traces(extras)
 
 
 def inspected_ring(scene: Scene, points: Floats) -> list[dict[str, object]]:
@@ -135,8 +126,8 @@ def _row_labels(
     )
     others = order[~picked[order]][: MOST_LABELS * shows_labels(scene)]
     return (
-        [(points[n], scene.labels[n], theme.text) for n in np.flatnonzero(picked)],
-        [(points[n], scene.labels[n], theme.axis if is_dim[n] else theme.text) for n in others],
+        [(points[n], scene.names[n], theme.text) for n in np.flatnonzero(picked)],
+        [(points[n], scene.names[n], theme.axis if is_dim[n] else theme.text) for n in others],
     )
 
 

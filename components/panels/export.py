@@ -17,7 +17,7 @@ from components.panels.report import report
 from components.widgets import icon, table
 from pca_core import DataError, wording
 from pca_core.exporting import Export, Writer, files, write_archive
-from pca_core.exporting.methods import methods
+from pca_core.exporting.methods import CHOSEN, DEFAULT, methods
 from pca_core.statistics.other_tools import printouts
 from pca_core.statistics.retention import RULES
 from pca_server.library import Library
@@ -39,19 +39,48 @@ SAVE_FIGURE_DIALOG = """<dialog id="save-figure" class="card" aria-label="Save t
 
 
 def export_of(page: Page) -> Export:
-    ways = {"default": "default", "choice": "the analyst's choice"} | {
-        str(r): RULES[r] for r in RULES
-    }
-    ways["threshold"] += f" of {page.view.explore.threshold}%"
     return Export(
         page.analysis,
         page.library.dataset(page.state.source).title,
         page.projection.weights[:, : page.kept],
-        f"by {ways[page.view.kept_by]}",
+        _kept_by(page),
         partial(page.library.resampler.wait, page.analysis_key, page.analysis.result),
         is_rotated(page),
         usable_new_rows(page),
+        _also_used(page),
     )
+
+
+def _kept_by(page: Page) -> str:
+    rule = page.view.kept_by
+    if rule == "default" or rule == "choice":
+        return DEFAULT if rule == "default" else CHOSEN
+    if rule == "parallel":
+        shuffles = page.library.resampler.wait(page.analysis_key, page.analysis.result).shuffles
+        return f"by parallel analysis (the 95th percentile of {shuffles} column-wise permutations)"
+    threshold = f" of {page.view.explore.threshold}%" if rule == "threshold" else ""
+    return f"by {RULES[rule]}{threshold}"
+
+
+def _also_used(page: Page) -> tuple[str, ...]:
+    """Methods that only some analyses use, known by what is open on the Explore tab."""
+    choices = page.view.explore
+    covered = {
+        "data": "each group's data",
+        "mean": "each group's mean",
+        "both": "each group's data, and for its mean",
+    }
+    sentences = []
+    if choices.ellipses in covered:
+        sentences.append(f"Ellipses are normal-theory 95% regions for {covered[choices.ellipses]}.")
+    if "how-many" in choices.sections:
+        sentences.append("Intervals are 95% percentile intervals from a bootstrap of the rows.")
+    if "outliers" in choices.sections:
+        sentences.append(
+            "Outliers were judged by Hotelling's T² and the squared residual Q, against 95% limits "
+            "from the beta distribution and from Jackson and Mudholkar's approximation (or Box's)."
+        )
+    return tuple(sentences)
 
 
 def register(server: Flask, library: Library) -> None:

@@ -9,7 +9,6 @@ from plotly.offline import get_plotlyjs
 
 from components.figures.outliers import outliers_figure
 from components.figures.retention import retention_figure
-from components.figures.scores import scores_figure
 from components.figures.style import CONFIG, Screen, number
 from components.page import Page
 from components.panels.explore import columns, outliers, rows
@@ -36,7 +35,7 @@ def report(page: Page, export: Export) -> str:
         f"{RULES[rule]}, {own.keep}" for rule, own in verdicts(page, resampled).items()
     )
     figures = [
-        ("Rows", scores_figure(scene, export.new_rows), _plain(rows.caption(page, scene))),
+        ("Rows", rows.plane_figure(page, scene), _plain(rows.caption(page, scene))),
         ("Columns", columns.columns_figure(page, scene), _plain(columns.caption(page))),
         (
             "How many components",
@@ -58,7 +57,7 @@ def report(page: Page, export: Export) -> str:
         figures=[(title, _embedded(figure), caption) for title, figure, caption in figures],
         tables=[(title, makers[name]()) for name, title in TABLES.items() if name in makers],
         most_rows=MOST_ROWS,
-        cell=lambda value: number(value) if isinstance(value, float) else value,
+        cell=_cell,
         plotly=get_plotlyjs(),
     )
     return html
@@ -81,6 +80,12 @@ def _embedded(figure: go.Figure) -> str:
             full_html=False, include_plotlyjs=False, config=CONFIG, default_height="500px"
         )
     )
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, float):
+        return value
+    return f"{value:,.0f}" if value >= 1 and value.is_integer() else number(value)
 
 
 def _plain(caption: list[object]) -> str:

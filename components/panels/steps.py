@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -86,7 +87,8 @@ def select_rows(page: Page, scatter: Scatter, corners: Corners) -> State:
     x_digits, y_digits = (6 - np.ceil(np.log10(sizes))).astype(int).tolist()
     rounded = tuple((round(x, x_digits), round(y, y_digits)) for x, y in corners)
     lasso = Lasso(scatter, rounded, page.recipe, page.projection.pinned_axes, page.kept)
-    return page.with_view(lasso=lasso, toggled_rows=(), row_page=0)
+    explore = replace(page.view.explore, inspected=None)
+    return page.with_view(lasso=lasso, toggled_rows=(), row_page=0, explore=explore)
 
 
 def shows_four_views(state: State) -> bool:

@@ -20,10 +20,11 @@ class Export:
     analysis: Analysis
     title: str
     weights: Floats  # of the kept components, with the signs on show
-    kept_by: str  # "by default", "by the analyst's choice", "by Kaiser's rule"…
+    kept_by: str  # such as "by Kaiser's rule"
     resampled: Callable[[], Resampled]
     varimax: bool = False
     new_rows: NewRows | None = None
+    also_used: tuple[str, ...] = ()  # sentences for the methods
 
     @property
     def result(self) -> Result:

@@ -21,6 +21,7 @@ from pca_core.statistics.outliers import distances, limits
 from pca_core.statistics.supplementary import associations
 from pca_core.table import distinct_names
 
+MOST_BESIDE_SCORES = 20
 Makers = dict[str, Callable[[], pd.DataFrame]]
 
 
@@ -105,6 +106,8 @@ def _scores(export: Export) -> pd.DataFrame:
         for n, column in enumerate(analysis.columns)
         if column.role in {"label", "group"} and column.name != label[0]
     ]
+    beside = having(analysis.columns, "supplementary")[:MOST_BESIDE_SCORES]
+    columns += [(analysis.table.names[n], analysis.table.values[analysis.rows, n]) for n in beside]
     return _frame(columns)
 
 

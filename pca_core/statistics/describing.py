@@ -16,7 +16,10 @@ def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[As
     names = list(analysis.result.columns)
     along_curve = is_curve(analysis.result)
     strengths = (loadings.weights if along_curve else loadings.correlations)[:, index]
-    strong = np.flatnonzero(np.abs(strengths) >= 0.6 * np.abs(strengths).max())
+    largest = np.abs(strengths).max()
+    strong = np.flatnonzero(
+        np.abs(strengths) >= (0.6 * largest if along_curve else min(0.6 * largest, 0.5))
+    )
     strong = strong[np.argsort(-np.abs(strengths[strong]), kind="stable")]
     clauses = []
     for verb, sign in [("rises", 1), ("falls", -1)]:
@@ -37,7 +40,13 @@ def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[As
         return float(link.values[index] ** (2 if link.measure == "r" else 1))
 
     if linked and explained(best := max(linked, key=explained)) >= 0.25:
-        verb = "follows" if best.measure == "r" else "separates"
+        verb = (
+            "separates"
+            if best.measure != "r"
+            else "goes with"
+            if best.values[index] > 0
+            else "goes against"
+        )
         value = f"{best.values[index]:.2f}".replace("-", "−")
         name = wording.shorten(analysis.table.names[best.column], 30)
         sentence += f"; and it {verb} {name} ({best.measure} = {value})"

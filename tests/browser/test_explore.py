@@ -70,7 +70,9 @@ def test_resampling_fills_in_and_its_rule_reaches_the_methods(visit):
     visitor.page.get_by_label("Rotate by").click()
     expect(visitor.page.locator("#sentences")).to_contain_text("RC3")
     visitor.click("Export")
-    expect(visitor.page.locator("#methods")).to_contain_text("3 were kept by parallel analysis")
+    expect(visitor.page.locator("#methods")).to_contain_text(
+        "3 of 13 components, by parallel analysis"
+    )
 
 
 def test_a_cell_of_the_associations_shows_that_component(visit):
@@ -107,6 +109,7 @@ def test_projecting_a_second_file(visit, write):
 
 def test_figures_are_saved_as_vectors_or_at_a_chosen_size(visit):
     visitor = explore(visit, "digits", 1797)
+    visitor.page.get_by_label("Ellipses").select_option("data")
     visitor.click("Heat map")
     expect(visitor.page.locator("#caption-columns")).to_contain_text("top 30")
     visitor.settled()
@@ -117,6 +120,26 @@ def test_figures_are_saved_as_vectors_or_at_a_chosen_size(visit):
         assert 'width="480"' in svg[:300]
     png = save_figure(visitor.page, "#columns-figure", "Save PNG")
     assert struct.unpack(">I", png[16:20]) == (480 * 300 // 96,)
+
+
+def test_every_kind_of_figure_can_be_saved_with_its_keys(visit):
+    visitor = explore(visit, "meat-spectra", 215)
+    page = visitor.page
+    page.get_by_label("Biplot").select_option("rows")
+    visitor.click("Outliers")
+    visitor.click("How many components")
+    expect(page.locator("#intervals-figure .main-svg").first).to_be_visible()
+    visitor.settled()
+    keys = {
+        "#view-scores-rotated": [">fat<", "× weights"],
+        "#columns-figure": [">PC2<"],
+        "#retention-figure": ["Broken stick"],
+        "#intervals-figure": ["95% interval"],
+        "#view-outliers": ["Q limit"],
+    }
+    for graph, texts in keys.items():
+        svg = save_figure(page, graph, "Save SVG").decode()
+        assert all(text in svg for text in texts)
 
 
 def test_the_archive_and_the_report(visit, write, browser):

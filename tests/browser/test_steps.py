@@ -66,7 +66,9 @@ def test_the_controls_turn_iris_into_setosa_and_back_undoes_them(visit):
     assert_allclose(visitor.wait_for_rows(50).tips("centered")[0], (0.3605568892, 0.3248930329))
     page.go_back()
     page.go_back()
-    expect(page.get_by_role("button", name="Standardize")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("button", name="Standardize", exact=True)).to_have_attribute(
+        "aria-pressed", "true"
+    )
 
 
 def test_pca_of_only_these_two(visit):

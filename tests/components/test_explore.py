@@ -115,6 +115,6 @@ def test_excluding_refits_without_mirroring_and_can_be_undone(example, after):
     table = page.table.to_frame().set_index("state").drop("District of Columbia")
     assert_allclose(without.analysis.result.eigenvalues, np.linalg.eigvalsh(table.corr())[::-1])
     assert without.projection.weights[:, 0] @ page.projection.weights[:, 0] > 0.9
-    assert "Excluded 1 row by hand: District of Columbia." in methods(export.export_of(without))
+    assert "We excluded 1 row by hand: District of Columbia." in methods(export.export_of(without))
     assert "reversed for PC1" in methods(export.export_of(without))
     assert len(after(without, undo_exclusion).analysis.rows) == 51

@@ -105,11 +105,7 @@ def _content(page: Page, scene: Scene, answer: Resampled | float) -> list[Any]:
     rows = [
         [
             names[rule],
-            f"{keep}{' or more' * at_least}",
-            html.Span(
-                f"close on {wording.listing([f'PC{n + 1}' for n in close])}" if close else "",
-                className="caution",
-            ),
+            [f"{keep}{' or more' * at_least}", _close_call(close)],
             button(f"Keep {keep}", follow_rule, "toggle", rule=rule, keep=keep) if keep else "",
         ]
         for rule, (keep, close, at_least) in verdicts(page, resampled).items()
@@ -125,7 +121,7 @@ def _content(page: Page, scene: Scene, answer: Resampled | float) -> list[Any]:
             else f"Parallel analysis is {TOO_LARGE}."
         ]
     beside = [
-        table(["Rule", "Advises", "", ""], rows, "rules"),
+        table(["Rule", "Advises", ""], rows, "rules"),
         html.Div(progress, role="status"),
         kept_menu(page, place="rules"),
     ]
@@ -134,6 +130,11 @@ def _content(page: Page, scene: Scene, answer: Resampled | float) -> list[Any]:
         html.Div(beside, className="beside"),
     ]
     return parts + (_intervals(scene, resampled) if resampled else [])
+
+
+def _close_call(components: list[int]) -> html.Span | None:
+    names = wording.listing([f"PC{n + 1}" for n in components])
+    return html.Span(f"close on {names}", className="caution") if components else None
 
 
 def _intervals(scene: Scene, resampled: Resampled) -> list[Any]:

@@ -10,7 +10,7 @@ from components.editing import button, edit
 from components.figures.colouring import PALETTE
 from components.figures.columns import curves_figure, ranked_figure
 from components.figures.scene import Scene
-from components.figures.style import location, number
+from components.figures.style import brief, location, number
 from components.glossary import term
 from components.page import Page
 from components.panels.status import clear_selection, exclude_selection
@@ -20,7 +20,6 @@ from pca_core.advice import is_curve
 from pca_core.analysis import spell_labels
 from pca_core.statistics.groups import contrast
 from pca_core.statistics.outliers import column_shares, limits
-from pca_core.table import spell
 from pca_server.state import State
 
 MOST_LISTED = 30
@@ -46,17 +45,16 @@ def row_card(page: Page, scene: Scene) -> list[Any] | None:
     position = int(np.searchsorted(analysis.rows, row))
     t2, q = column_shares(result, page.kept, position)
     t2_limit, _, q_limit = limits(result, page.kept)
-    # Whichever limit the row is nearer to, or further past, decides what "responsible" means.
-    by_q = q_limit is not None and q.sum() / q_limit > t2.sum() / (t2_limit or np.inf)
+    parts = {"T²": t2 / (t2_limit or t2.sum() or 1), "Q": q / (q_limit or np.inf)}  # of each limit
     centered = result.centered
     z = (centered.values[position] - centered.mean) / np.where(
         centered.constant, np.inf, centered.sd
     )
-    listed = np.argsort(-(q if by_q else t2), kind="stable")[:MOST_LISTED]
+    listed = np.argsort(-(parts["T²"] + parts["Q"]), kind="stable")[:MOST_LISTED]
     rows = [
         [
             wording.shorten(result.columns[n]),
-            spell(page.table.values[row, analysis.active[n]]) or "filled in",
+            _as_in_file(page.table.values[row, analysis.active[n]]),
             f"{z[n]:+z.2f}".replace("-", "−"),
             number(t2[n], 3),
             number(q[n], 3) if q_limit else "",
@@ -72,7 +70,7 @@ def row_card(page: Page, scene: Scene) -> list[Any] | None:
         term("T²", "t2"),
         _against(t2.sum(), t2_limit),
         *([" and ", term("Q", "q"), _against(q.sum(), q_limit)] if q_limit else []),
-        f". The columns most responsible for its {'Q' if by_q else 'T²'} come first.",
+        ". The columns that add most to them are responsible.",
     ]
     heading = [
         html.H2(title),
@@ -82,15 +80,20 @@ def row_card(page: Page, scene: Scene) -> list[Any] | None:
     head = [
         "Column",
         "Value in the file",
-        "Standard deviations from the mean",
+        "SDs from the mean",
         "Part of T²",
         "Part of Q" if q_limit else "",
     ]
-    return [
-        html.Div(heading, className="card-heading"),
-        html.P(summary),
-        table(head, rows, "numbers limited"),
-    ]
+    shown: Any = table(head, rows, "numbers limited")
+    if is_curve(result):
+        curves = {name: (own, PALETTE[n]) for n, (name, own) in enumerate(parts.items())}
+        figure = curves_figure(scene, curves, "Part of limit").update_layout(
+            xaxis_title_text="", margin_b=20
+        )
+        shown = html.Div(
+            [graph("inspected-curves", figure, scene.screen), shown], className="opened"
+        )
+    return [html.Div(heading, className="card-heading"), html.P(summary), shown]
 
 
 def selection_card(page: Page, scene: Scene) -> list[Any] | None:
@@ -125,6 +128,10 @@ def selection_card(page: Page, scene: Scene) -> list[Any] | None:
         html.P(summary),
         graph("contrast-figure", figure, scene.screen, "low"),
     ]
+
+
+def _as_in_file(value: float) -> str:
+    return "filled in" if np.isnan(value) else f"{value:.12g}" if abs(value) > 1e4 else brief(value)
 
 
 def _against(value: float, limit: float | None) -> str:

@@ -13,7 +13,7 @@ from components.page import Page
 from components.panels.explore.columns import MOST_ROTATED, is_rotated, shown_loadings
 from components.panels.explore.how_many import kept_menu
 from components.widgets import switch, table
-from pca_core import DataError, wording
+from pca_core import DataError, Result, wording
 from pca_core.statistics.adequacy import adequacy
 from pca_core.statistics.columns import loadings_of
 from pca_server.state import State
@@ -44,6 +44,8 @@ def section(page: Page, scene: Scene) -> list[Any]:
             f" is {kmo:.3f}. Bartlett's test that no columns are correlated gives χ² = "
             f"{number(chi_square, 5)} on {freedom:,} degrees of freedom, p {p_text}.",
         ]
+        if kmo < 0.5:
+            tests.append(html.Span(_why_poor(result), className="caution"))
     except DataError as error:
         tests = [str(error)]
 
@@ -87,8 +89,19 @@ def section(page: Page, scene: Scene) -> list[Any]:
         else None,
         html.P(tests, id="adequacy"),
         html.P(
-            f"Correlations of {SALIENT} or more are bold. Export has the whole table.",
+            f"Correlations of {SALIENT} or more are bold. {len(best)} of the "
+            f"{len(result.columns):,} columns are listed; Export has all.",
             className="aside",
         ),
     ]
     return [table(head, rows, "numbers with-total tall"), html.Div(beside, className="beside")]
+
+
+def _why_poor(result: Result) -> str:
+    eigenvalues, weights = result.components
+    if eigenvalues[-1] > 0.01 * eigenvalues.mean():
+        return " That is poor: the columns have little in common."
+    name = wording.quoted(result.columns[int(np.abs(weights[:, -1]).argmax())])
+    return (
+        f" That is poor, perhaps because {name} is nearly a combination of others, as a total is."
+    )

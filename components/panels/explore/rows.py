@@ -124,8 +124,6 @@ def controls(page: Page) -> list[Any]:
 
 
 def with_marks(page: Page, scene: Scene) -> Scene:
-    if page.view.explore.fade:
-        scene = replace(scene, faded=_cos2(page)[scene.drawn] < WELL_SHOWN)
     if (column := _shape_column(page)) is not None:
         codes, levels = page.table.groups(column)
         if len(levels) > len(MORE_SHAPES):
@@ -136,6 +134,13 @@ def with_marks(page: Page, scene: Scene) -> Scene:
     return scene
 
 
+def plane_figure(page: Page, scene: Scene) -> go.Figure:
+    """Fading is about this plane, so no other plot gets it."""
+    if page.view.explore.fade:
+        scene = replace(scene, faded=_cos2(page)[scene.drawn] < WELL_SHOWN)
+    return scores_figure(scene, usable_new_rows(page))
+
+
 def legend(page: Page, scene: Scene) -> list[html.Div]:
     keys = []
     if (column := _shape_column(page)) is not None:
@@ -144,11 +149,10 @@ def legend(page: Page, scene: Scene) -> list[html.Div]:
             html.Span(f"{MORE_SHAPES[shape]} {wording.shorten(name, 24)}")
             for shape, name in scene.shape_names.items()
         ]
-    keys += [
-        html.Span([html.Span(className=f"stroke {kind}"), ELLIPSES[kind][0]])
-        for kind in shown_ellipses(scene)
-    ]
-    if usable_new_rows(page):
+    in_plane = _layout(page) == "plane"
+    for kind in shown_ellipses(scene) if in_plane else []:
+        keys.append(html.Span([html.Span(className=f"stroke {kind}"), ELLIPSES[kind][0]]))
+    if in_plane and usable_new_rows(page):
         keys.append(html.Span("✕ second file"))
     return about_and_legend(page, *keys, with_shapes=scene.shapes is None)
 
@@ -161,7 +165,7 @@ def usable_new_rows(page: Page) -> NewRows | None:
 
 def card(page: Page, scene: Scene) -> list[Any]:
     rank = scene.result.rank
-    layout = page.view.explore.layout if rank > 2 else "plane"
+    layout = _layout(page)
     heading: list[Any] = [html.H2("Rows"), text_input("Find", find_rows, None, "a name or number")]
     if layout == "space":
         heading.append(
@@ -176,7 +180,7 @@ def card(page: Page, scene: Scene) -> list[Any]:
     figure: go.Figure = (
         {"space": space_figure, "matrix": matrix_figure}[layout](scene)
         if layout != "plane"
-        else scores_figure(scene, usable_new_rows(page))
+        else plane_figure(page, scene)
     )
     name = "view-scores-rotated" if layout == "plane" else f"scores-{layout}"
     text = (
@@ -196,7 +200,7 @@ def caption(page: Page, scene: Scene) -> list[Any]:
     parts = [
         f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows badly (",
         term("cos²", "cos2"),
-        f" under {WELL_SHOWN}).",
+        f" under {WELL_SHOWN}){', and fades them' * choices.fade}.",
     ]
     if len((arrows := biplot(scene)).tips):
         longest = f", for the {MOST_ARROWS} longest" if len(arrows.tips) > MOST_ARROWS else ""
@@ -212,6 +216,10 @@ def caption(page: Page, scene: Scene) -> list[Any]:
         warning = f" PC{n + 1} and PC{n + 2} have nearly equal λ, so another sample could mix them."
         parts.append(html.Span(warning, className="caution"))
     return parts
+
+
+def _layout(page: Page) -> str:
+    return page.view.explore.layout if page.analysis.result.rank > 2 else "plane"
 
 
 def _cos2(page: Page) -> Floats:

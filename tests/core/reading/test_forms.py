@@ -141,7 +141,7 @@ def test_other_code_pages(read, encoding, names):
 
 def test_hidden_sheets_are_passed_over_and_merged_groups_filled(read):
     file = io.BytesIO()
-    with pd.ExcelWriter(file) as workbook:
+    with pd.ExcelWriter(file, "openpyxl") as workbook:
         FRAME.to_excel(workbook, sheet_name="Lookup")
         grouped = FRAME.assign(side=list("nnnss")).set_index(["side", "site"])
         grouped.to_excel(workbook, sheet_name="Data", merge_cells=True)
