@@ -10,7 +10,7 @@ from pca_core.arrays import Floats, evenly_spaced
 from pca_core.centering import Centered, Scale
 from pca_core.errors import DataError
 from pca_core.orientation import orient, tied_with_next
-from pca_core.solvers import LARGE_SIDE, Components, choose_solver, drop_unresolved
+from pca_core.solvers import Components, choose_solver, drop_unresolved
 
 SCALE_WORDS: dict[Scale, str] = {
     "standardize": "standardized",
@@ -47,12 +47,12 @@ class Result:
         return orient(self._solve(self._largest_rank))
 
     def leading(self, k: int | None) -> Components:
-        """The first k components; a table that is large both ways is spared finding the rest."""
+        """The first k components; if they are few of many, the rest are not worked out."""
         if k is None:
             return self.components
         if not isinstance(k, int | np.integer) or k < 1:
             raise DataError(f"The number of components must be a whole number from 1, not {k!r}.")
-        if "components" not in vars(self) and self._largest_rank >= max(LARGE_SIDE, 8 * (k + 1)):
+        if "components" not in vars(self) and self._largest_rank >= 8 * (k + 1):
             found = self._solve(k + 1)
             if len(found.eigenvalues) > k and not tied_with_next(found.eigenvalues)[-1]:
                 return orient(found).first(k)
