@@ -6,7 +6,7 @@ from components import editing, shell
 from components.panels import export, steps
 from components.panels.explore import how_many
 from components.panels.lab import moving
-from pca_server import routes
+from pca_server import compression, routes
 from pca_server.library import Library
 from pca_server.settings import Settings
 
@@ -23,6 +23,7 @@ def create_app(settings: Settings) -> Dash:
     )
     library = Library(settings)
     routes.register(app.server, library)
+    compression.register(app.server)
     moving.register(app.server, library)
     export.register(app.server, library)
     for part in (shell, editing, steps, how_many):

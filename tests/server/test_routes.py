@@ -1,3 +1,7 @@
+import gzip
+import re
+
+import brotli
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -70,3 +74,22 @@ def test_a_hopeless_file_is_not_kept(client, settings, body, status):
 
 def test_only_uploads_may_be_large(client):
     assert client.post("/_dash-update-component", json={"x": "y" * 1_500_000}).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("encoding", "unpack"), [("br", brotli.decompress), ("gzip", gzip.decompress)]
+)
+def test_libraries_are_compressed_and_not_sent_twice(client, encoding, unpack):
+    page = client.get("/").text
+    for path in re.findall(r'"(/(?:_dash-component-suites|bootstrap)/[^"]+)"', page)[:4]:
+        asking = {"Accept-Encoding": encoding}
+        ranged = client.get(path, headers=asking | {"Range": "bytes=0-9"})
+        plain, packed = client.get(path), client.get(path, headers=asking)
+        assert unpack(packed.data) == unpack(ranged.data) == plain.data
+        assert packed.content_type == plain.content_type
+        again = client.get(path, headers=asking | {"If-None-Match": packed.headers["ETag"]})
+        assert (again.status_code, again.data) == (304, b"")
+
+
+def test_an_unknown_library_file_is_not_found(client):
+    assert client.get("/bootstrap/other.css", headers={"Accept-Encoding": "br"}).status_code == 404
