@@ -61,7 +61,7 @@ class Centered:
         if self.tall_covariance is not None:
             return self.tall_covariance[np.ix_(columns, columns)]
         part = self.take(columns=columns)
-        return part.T @ part / (len(part) - 1)
+        return np.asarray(part.T @ part / (len(part) - 1))
 
     def rotate(self, weights: Floats, rows: slice | Indices = np.s_[:]) -> Floats:
         """Z · weights, with the scaling folded into the weights: (rows, k)."""

@@ -49,8 +49,8 @@ def guess_roles(table: Table) -> list[Guess]:
     continuous = ~whole | ((high - low > 2 * FEW_CODES) & (len(table.names) <= 50))
     company = Company(
         has_header=len(table.unnamed) < len(table.names),
-        mostly_continuous=(varies & continuous).sum() > varies.sum() / 2,
-        mostly_binary=(high - low == 1).sum() > varies.sum() / 3,
+        mostly_continuous=bool((varies & continuous).sum() > varies.sum() / 2),
+        mostly_binary=bool((high - low == 1).sum() > varies.sum() / 3),
         typical_size=float(np.median(np.abs(high[varies]))) if varies.any() else 0,
     )
 

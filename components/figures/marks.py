@@ -60,7 +60,7 @@ def place_labels(
 
     Only the browser knows the plot's size, so room is judged for the smallest that it may be.
     """
-    theme, plot = screen.theme, np.array([240, 240] if screen.narrow else [420, 380])
+    theme, plot = screen.theme, np.array([240, 240] if screen.narrow else [370, 380])
     size = theme.font_size - 2
     pixels_per_unit = plot / np.ptp(box, axis=0)
     pixels_per_unit = pixels_per_unit.min() if same_scale else pixels_per_unit

@@ -71,7 +71,7 @@ def status_line(page: Page) -> list[Any]:
     odd = sum(
         cells.total for n, cells in page.table.odd_cells.items() if page.columns[n].role == "active"
     )
-    excluded = recipe.excluded_among(read).sum()
+    excluded = int(recipe.excluded_among(read).sum())
     facts = [
         f"{used:,} rows" if used == read else f"{used:,} of {read:,} rows",
         f"{len(analysis.active):,} columns",

@@ -168,7 +168,9 @@ class _ColumnReader:
         if not cells.code.any() or (values % 1 > 0).any():
             return False
         lengths = pc.utf8_length(pc.utf8_trim_whitespace(self.columns[position]))
-        return len(lengths.filter(cells.number).unique()) == 1 or 2 * cells.code.sum() > len(values)
+        return len(lengths.filter(cells.number).unique()) == 1 or 2 * int(cells.code.sum()) > len(
+            values
+        )
 
     def _is_text(self, position: int, cells: Cells, numbers: int, odd: Indices) -> bool:
         words = odd[~cells.censored[odd]]

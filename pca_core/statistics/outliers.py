@@ -62,7 +62,7 @@ def _q_limit(left_out: Floats) -> float | None:
     second, third = (((left_out / total) ** power).sum() for power in (2, 3))
     h = 1 - 2 * third / (3 * second**2)
     if h <= 0:
-        return float(total * second * chdtri(1 / second, 1 - CONFIDENCE))
+        return float(total * second * chdtri(float(1 / second), 1 - CONFIDENCE))
     return float(
         total * (ndtri(CONFIDENCE) * h * np.sqrt(2 * second) + 1 + second * h * (h - 1)) ** (1 / h)
     )

@@ -98,8 +98,8 @@ def test_labels_do_not_collide():
     sideways, upwards = {"left": 1, "center": 0, "right": -1}, {"bottom": 1, "middle": 0, "top": -1}
     middles = [
         (
-            47.5 * own["x"] + own["xshift"] + 16 * sideways[own["xanchor"]],
-            47.5 * own["y"] + own["yshift"] + 6 * upwards[own["yanchor"]],
+            46.25 * own["x"] + own["xshift"] + 16 * sideways[own["xanchor"]],
+            46.25 * own["y"] + own["yshift"] + 6 * upwards[own["yanchor"]],
         )
         for own in labels
     ]

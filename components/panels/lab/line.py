@@ -83,7 +83,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
             [
                 html.Span(["Kept ", html.Output(id="line-kept")], className="kept"),
                 html.Span([" + lost ", html.Output(id="line-lost")], className="lost"),
-                html.Span(f" = {number(covariance.trace())}"),
+                html.Span(f" = {number(own.centered.variances.sum())}"),
             ],
             className="sum",
         ),
