@@ -10,7 +10,8 @@
     const touch = matchMedia("(pointer: coarse)").matches;
     return { dark, touch, dense: devicePixelRatio > 1, narrow: innerWidth < 560 };
   };
-  const report = () => window.dash_clientside.set_props("screen", { data: window.describeScreen() });
+  const report = () =>
+    window.dash_clientside.set_props("screen", { data: window.describeScreen() });
 
   try {
     if (localStorage.theme) root.dataset.chosenTheme = localStorage.theme;

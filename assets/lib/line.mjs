@@ -29,7 +29,11 @@ export function mount(element) {
 
   function drawLine(degrees, name, labelAt, style) {
     stage.lines([[along(degrees, -1.1), along(degrees, 1.1)]], style);
-    if (name) stage.text(name, stage.toPixel(along(degrees, labelAt)), { colour: style.colour, bold: true });
+    if (name)
+      stage.text(name, stage.toPixel(along(degrees, labelAt)), {
+        colour: style.colour,
+        bold: true,
+      });
   }
 
   function drawPoints() {
@@ -44,7 +48,11 @@ export function mount(element) {
     drawLine(angle, "", 0, { colour: "text", width: 2 });
     stage.points(feet, { looks: [[stage.colour("kept")]] }, { size: 0.75 });
     Object.entries(spec.regressions).forEach(([name, degrees], n) => {
-      drawLine(degrees, name, n ? -0.55 : -0.85, { colour: "muted", width: 2, dash: n ? [2, 4] : [9, 5] });
+      drawLine(degrees, name, n ? -0.55 : -0.85, {
+        colour: "muted",
+        width: 2,
+        dash: n ? [2, 4] : [9, 5],
+      });
     });
     if (spec.answer !== null) drawLine(spec.answer, "PC1", 0.68, { colour: "pc-1", width: 2.5 });
     for (const end of [-0.9, 0.9]) stage.ring(along(angle, end), "text", true);
@@ -56,9 +64,28 @@ export function mount(element) {
     curve.look([90, total() / 2], curve.unitsFor({ size: [190, 1.12 * total()] }));
     curve.axes(["Angle", "Kept"], [0, 45, 90, 135, 180]);
     const known = [...Array(180).keys()].filter((n) => spec.answer !== null || explored.has(n));
-    curve.lines(known.map((n) => [[n, variance(n)], [n + 1, variance(n + 1)]]), { colour: "kept", width: 2.5 });
-    if (spec.answer !== null) curve.lines([[[spec.answer, 0], [spec.answer, total()]]], { colour: "pc-1" });
-    curve.points([[halfTurn(angle), variance(angle)]], { looks: [[curve.colour("text")]] }, { alpha: 1 });
+    curve.lines(
+      known.map((n) => [
+        [n, variance(n)],
+        [n + 1, variance(n + 1)],
+      ]),
+      { colour: "kept", width: 2.5 },
+    );
+    if (spec.answer !== null)
+      curve.lines(
+        [
+          [
+            [spec.answer, 0],
+            [spec.answer, total()],
+          ],
+        ],
+        { colour: "pc-1" },
+      );
+    curve.points(
+      [[halfTurn(angle), variance(angle)]],
+      { looks: [[curve.colour("text")]] },
+      { alpha: 1 },
+    );
   }
 
   function draw() {

@@ -7,9 +7,12 @@ const wired = new WeakSet();
 let hovered = null;
 let dragging = false;
 
-const rowTraces = (plot) => (plot.data ?? []).flatMap((trace, n) => (trace.meta === "rows" ? [n] : []));
+const rowTraces = (plot) =>
+  (plot.data ?? []).flatMap((trace, n) => (trace.meta === "rows" ? [n] : []));
 const plots = () =>
-  [...document.querySelectorAll("[id^=view-] .js-plotly-plot")].filter((plot) => rowTraces(plot).length);
+  [...document.querySelectorAll("[id^=view-] .js-plotly-plot")].filter(
+    (plot) => rowTraces(plot).length,
+  );
 const afterPaint = (action) =>
   requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(action)));
 
@@ -75,12 +78,15 @@ function wire(view, plot) {
     return;
   }
   if (view === "row") {
-    plot.on("plotly_click", ({ points }) => sendEdit("choose_row", { value: `${points[0].customdata}` }));
+    plot.on("plotly_click", ({ points }) =>
+      sendEdit("choose_row", { value: `${points[0].customdata}` }),
+    );
     return;
   }
   plot.on("plotly_hover", ({ points }) => showHover(points[0].data.meta === "rows" && points[0]));
   plot.on("plotly_click", ({ points: [{ data, customdata }] }) => {
-    if (data.meta === "rows" && plot.closest("#explore")) sendEdit("inspect_row", { value: customdata });
+    if (data.meta === "rows" && plot.closest("#explore"))
+      sendEdit("inspect_row", { value: customdata });
   });
   plot.on("plotly_unhover", () => showHover(null));
   plot.on("plotly_afterplot", () => showHover(hovered));

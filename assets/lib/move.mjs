@@ -26,12 +26,17 @@ export function mount(element) {
     stage.look(spec.frame.middle, stage.unitsFor(spec.frame));
     stage.axes(spec.titles);
     const all = points();
-    const trails = spec.rows.flatMap((row, n) => (changes.get(row) ? [[spec.points[n], changes.get(row)]] : []));
+    const trails = spec.rows.flatMap((row, n) =>
+      changes.get(row) ? [[spec.points[n], changes.get(row)]] : [],
+    );
     stage.lines(trails, { colour: "muted", dash: [2, 4] });
     stage.points([...all.values()].slice(0, spec.rows.length), spec.cloud);
     stage.points([...all.values()].slice(spec.rows.length), { looks: [[stage.colour("text")]] });
     if (!fit.problem) {
-      stage.lines([fit.ellipse.map((point) => plus(point, fit.mean))], { colour: "text", alpha: 0.55 });
+      stage.lines([fit.ellipse.map((point) => plus(point, fit.mean))], {
+        colour: "text",
+        alpha: 0.55,
+      });
       fit.tips.forEach((tip, n) => stage.arrow(fit.mean, plus(fit.mean, tip), n));
     }
     if (all.get(ringed)) stage.ring(all.get(ringed), "text");
@@ -79,8 +84,13 @@ export function mount(element) {
   function change(row, point) {
     const pixel = point && stage.toPixel(point);
     const { left, top, width, height } = stage.area;
-    const within = (value, start, length) => Math.min(Math.max(value, start + 4), start + length - 4);
-    if (point) changes.set(row, stage.toData([within(pixel[0], left, width), within(pixel[1], top, height)]));
+    const within = (value, start, length) =>
+      Math.min(Math.max(value, start + 4), start + length - 4);
+    if (point)
+      changes.set(
+        row,
+        stage.toData([within(pixel[0], left, width), within(pixel[1], top, height)]),
+      );
     else if (row >= spec.firstNew) changes.delete(row);
     else changes.set(row, null);
     [ringed, unsaved] = [row, true];
@@ -99,7 +109,8 @@ export function mount(element) {
 
   const add = (point) => change(Math.max(spec.firstNew - 1, ...changes.keys()) + 1, point);
   const actions = {
-    "move-add": () => add(plus(spec.frame.middle, [0.35 * spec.frame.size[0], -0.3 * spec.frame.size[1]])),
+    "move-add": () =>
+      add(plus(spec.frame.middle, [0.35 * spec.frame.size[0], -0.3 * spec.frame.size[1]])),
     "move-remove": () => points().get(ringed) && change(ringed, null),
     "move-next": () => {
       const rows = [...points()].filter(([, point]) => point).map(([row]) => row);
@@ -113,7 +124,8 @@ export function mount(element) {
   };
   element.addEventListener("click", ({ target }) => {
     actions[target.id]?.();
-    if (target.id === "move-add" || target.id === "move-next") stage.canvas.focus({ preventScroll: true });
+    if (target.id === "move-add" || target.id === "move-next")
+      stage.canvas.focus({ preventScroll: true });
   });
   stage.canvas.addEventListener("dblclick", (event) => {
     const row = nearest(stage.pixelOf(event), 10);

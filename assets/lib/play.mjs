@@ -22,7 +22,11 @@ function screenAxes(script, { turn, mirror, scale }) {
 
 function drawFrame(stage, script, position) {
   const index = Math.min(Math.floor(position), script.poses.length - 2);
-  const [from, to, fraction] = [script.poses[index], script.poses[index + 1], eased(position - index)];
+  const [from, to, fraction] = [
+    script.poses[index],
+    script.poses[index + 1],
+    eased(position - index),
+  ];
   const pose = Object.fromEntries(BLENDED.map((key) => [key, mix(from[key], to[key], fraction)]));
   const axes = screenAxes(script, pose);
   const mean = times(script.mean, 1 - pose.shift);
@@ -32,11 +36,17 @@ function drawFrame(stage, script, position) {
   stage.clear();
   const [before, after] = [stage.unitsFor(from.frame), stage.unitsFor(to.frame)];
   const units = before.map((unit, n) => unit * (after[n] / unit) ** fraction);
-  const offset = (n) => mix(from.frame.middle[n] / before[n], to.frame.middle[n] / after[n], fraction);
-  stage.look(mean.map((value, n) => value + offset(n) * units[n]), units);
+  const offset = (n) =>
+    mix(from.frame.middle[n] / before[n], to.frame.middle[n] / after[n], fraction);
+  stage.look(
+    mean.map((value, n) => value + offset(n) * units[n]),
+    units,
+  );
   stage.axes(pose.turn > 0.02 && pose.turn < 0.98 ? ["", ""] : (fraction < 0.5 ? from : to).titles);
 
-  const points = script.points.map((point, n) => place(minus(point, times(script.lost[n], pose.reduce))));
+  const points = script.points.map((point, n) =>
+    place(minus(point, times(script.lost[n], pose.reduce))),
+  );
   if (pose.originals) {
     const originals = script.points.map(place);
     const errors = some(points.map((point, n) => [point, originals[n]]));
@@ -50,7 +60,10 @@ function drawFrame(stage, script, position) {
   const covariance = (a, b) =>
     covarianceAlong(script.keptCovariance, a, b) +
     (1 - pose.reduce) ** 2 * covarianceAlong(script.lostCovariance, a, b);
-  const total = script.keptCovariance.reduce((sum, row, n) => sum + row[n] + script.lostCovariance[n][n], 0);
+  const total = script.keptCovariance.reduce(
+    (sum, row, n) => sum + row[n] + script.lostCovariance[n][n],
+    0,
+  );
   const withoutRounding = (value, a, b) =>
     Math.abs(value) < 1e-14 * total * Math.hypot(...a) * Math.hypot(...b) ? 0 : value;
   return axes.flatMap((a) => axes.map((b) => withoutRounding(covariance(a, b), a, b)));
@@ -66,7 +79,12 @@ function showMatrix(cells, entries) {
 }
 
 export function mount(element) {
-  const slider = addInput(element, { id: "play-position", type: "range", step: 0.02, className: "form-range" });
+  const slider = addInput(element, {
+    id: "play-position",
+    type: "range",
+    step: 0.02,
+    className: "form-range",
+  });
   const stage = new Stage(element.querySelector("canvas"), () => script && show(position));
   let script = null;
   let position = 0;
@@ -96,7 +114,11 @@ export function mount(element) {
     const [start, distance] = [position, Math.abs(goal - position)];
     const seconds = SECONDS_PER_POSE * Math.min(distance, 2.5);
     heading = goal;
-    stop = animate(seconds, (fraction) => element.isConnected && show(mix(start, goal, fraction)), done);
+    stop = animate(
+      seconds,
+      (fraction) => element.isConnected && show(mix(start, goal, fraction)),
+      done,
+    );
   }
 
   function pause() {
@@ -106,7 +128,8 @@ export function mount(element) {
 
   function play(delay) {
     element.dataset.playing = "true";
-    const goOn = () => (position < stops().at(-1) && element.isConnected ? play(PAUSE_MS) : pause());
+    const goOn = () =>
+      position < stops().at(-1) && element.isConnected ? play(PAUSE_MS) : pause();
     const timer = setTimeout(() => moveTo(next(position), goOn), delay);
     stop = () => clearTimeout(timer);
   }

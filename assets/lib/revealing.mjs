@@ -10,13 +10,20 @@ export function watchOpenings() {
   const remember = ({ target }) => {
     known = target.closest("main") ? new Set(openParts().map(identity)) : null;
   };
-  for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, remember, { capture: true });
+  for (const type of ["pointerdown", "keydown"])
+    document.addEventListener(type, remember, { capture: true });
   new MutationObserver(() => {
     const part = known && openParts().find((own) => !known.has(identity(own)));
     if (!part) return;
     known = null;
     const isMath = part.matches(".formula");
     // Its plots take up their room a moment later.
-    setTimeout(() => (isMath ? part : part.closest(".card")).scrollIntoView({ block: isMath ? "center" : "nearest" }), 60);
+    setTimeout(
+      () =>
+        (isMath ? part : part.closest(".card")).scrollIntoView({
+          block: isMath ? "center" : "nearest",
+        }),
+      60,
+    );
   }).observe(document.body, { subtree: true, childList: true });
 }

@@ -13,7 +13,13 @@ function standalone(plot) {
       ...(isRows && trace.marker.colorscale && { marker: { ...trace.marker, showscale: true } }),
     };
   });
-  const legend = { ...plot.layout.legend, orientation: "h", y: 1, yanchor: "bottom", itemsizing: "constant" };
+  const legend = {
+    ...plot.layout.legend,
+    orientation: "h",
+    y: 1,
+    yanchor: "bottom",
+    itemsizing: "constant",
+  };
   return { data, layout: { ...structuredClone(plot.layout), showlegend: true, legend } };
 }
 
@@ -27,7 +33,9 @@ export function watchFigureSaving() {
     if (!camera) return;
     event.stopPropagation();
     plot = camera.closest(".js-plotly-plot");
-    dialog.querySelector("[value=svg]").disabled = plot.data.some(({ type }) => type === "scatter3d");
+    dialog.querySelector("[value=svg]").disabled = plot.data.some(
+      ({ type }) => type === "scatter3d",
+    );
     dialog.returnValue = "";
     dialog.showModal();
   };
@@ -39,9 +47,11 @@ export function watchFigureSaving() {
     const [width, height] = [fields.width.valueAsNumber, fields.height.valueAsNumber];
     const scale = format === "png" ? fields.dpi.valueAsNumber / 96 : 1;
     const filename = `eigenlens-${plot.closest(".dash-graph").id.replace("view-", "") || "figure"}`;
-    window.Plotly.downloadImage(standalone(plot), { format, width, height, scale, filename }).catch(() => {
-      const children = "The figure could not be saved. Try a smaller size.";
-      window.dash_clientside.set_props("message", { is_open: true, children });
-    });
+    window.Plotly.downloadImage(standalone(plot), { format, width, height, scale, filename }).catch(
+      () => {
+        const children = "The figure could not be saved. Try a smaller size.";
+        window.dash_clientside.set_props("message", { is_open: true, children });
+      },
+    );
   });
 }

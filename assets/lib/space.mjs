@@ -5,7 +5,11 @@ import { some, Stage } from "./stage.mjs";
 import { apply, covarianceAlong, dot, minus, plus, radians, times, turned } from "./vectors.mjs";
 
 const KEYS = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] };
-const STRAIGHT = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+const STRAIGHT = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
 const unit = (vector) => times(vector, 1 / Math.hypot(...vector));
 
 /** The view after the cloud is dragged by so many pixels. */
@@ -22,7 +26,8 @@ function between(from, to) {
   const tilt = Math.atan2(dot(to[2], towards), dot(to[2], from[2]));
   const tilted = (fraction) => from.map((axis) => turned(axis, from[2], towards, fraction * tilt));
   const spin = Math.atan2(dot(to[0], tilted(1)[1]), dot(to[0], tilted(1)[0]));
-  return (fraction) => tilted(fraction).map((axis, _, [right, up]) => turned(axis, right, up, fraction * spin));
+  return (fraction) =>
+    tilted(fraction).map((axis, _, [right, up]) => turned(axis, right, up, fraction * spin));
 }
 
 export function mount(element) {
@@ -39,25 +44,46 @@ export function mount(element) {
     STRAIGHT.forEach((axis, n) => {
       const end = seen(times(axis, radius));
       stage.lines([[times(end, -1), end]], { colour: "axis" });
-      const align = ["left", "center", "right"][1 + Math.round(Math.max(-1, Math.min(1, end[0] / radius)))];
+      const align = ["left", "center", "right"][
+        1 + Math.round(Math.max(-1, Math.min(1, end[0] / radius)))
+      ];
       stage.text(spec.titles[n], stage.toPixel(times(end, 1.04)), { colour: "muted", align });
     });
 
     const [across, up, normal] = spec.axes;
-    const half = [across, up].map((axis) => times(axis, Math.max(...spec.points.map((p) => Math.abs(dot(p, axis))))));
-    const rim = Array.from({ length: 73 }, (_, n) => [Math.cos(radians(5 * n)), Math.sin(radians(5 * n))]);
-    const plane = rim.map(([a, b]) => seen(times(plus(times(half[0], a), times(half[1], b)), 1.08)));
+    const half = [across, up].map((axis) =>
+      times(axis, Math.max(...spec.points.map((p) => Math.abs(dot(p, axis))))),
+    );
+    const rim = Array.from({ length: 73 }, (_, n) => [
+      Math.cos(radians(5 * n)),
+      Math.sin(radians(5 * n)),
+    ]);
+    const plane = rim.map(([a, b]) =>
+      seen(times(plus(times(half[0], a), times(half[1], b)), 1.08)),
+    );
     // Points on the far side of the plane are drawn first, so that it veils them.
     const isNear = (point) => dot(point, normal) * dot(view[2], normal) >= 0;
-    stage.points(spec.points.map((point) => (isNear(point) ? null : seen(point))), spec.cloud, { alpha: 0.55 });
+    stage.points(
+      spec.points.map((point) => (isNear(point) ? null : seen(point))),
+      spec.cloud,
+      { alpha: 0.55 },
+    );
     stage.lines([plane], { colour: "accent", alpha: 0.6, fill: 0.1 });
-    const drops = some(spec.points, 200).map((p) => [seen(p), seen(minus(p, times(normal, dot(p, normal))))]);
+    const drops = some(spec.points, 200).map((p) => [
+      seen(p),
+      seen(minus(p, times(normal, dot(p, normal)))),
+    ]);
     stage.lines(drops, { colour: "muted", alpha: 0.4 });
-    stage.points(spec.points.map((point) => (isNear(point) ? seen(point) : null)), spec.cloud, { alpha: 0.9 });
+    stage.points(
+      spec.points.map((point) => (isNear(point) ? seen(point) : null)),
+      spec.cloud,
+      { alpha: 0.9 },
+    );
     spec.tips.forEach((tip, n) => stage.arrow([0, 0], seen(tip), n));
 
     const [x, y, depth] = view.map((axis) => covarianceAlong(spec.covariance, axis, axis));
-    element.querySelector("#space-seen").textContent = `${((100 * (x + y)) / (x + y + depth)).toFixed(2)}\u00a0%`;
+    element.querySelector("#space-seen").textContent =
+      `${((100 * (x + y)) / (x + y + depth)).toFixed(2)}\u00a0%`;
   }
 
   function show(next) {

@@ -2,9 +2,23 @@
 // too slow for a drag or an animation.
 
 const CORNERS = {
-  diamond: [[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]],
-  square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
-  "triangle-up": [[0, -1.2], [1.15, 0.8], [-1.15, 0.8]],
+  diamond: [
+    [0, -1.3],
+    [1.3, 0],
+    [0, 1.3],
+    [-1.3, 0],
+  ],
+  square: [
+    [-0.9, -0.9],
+    [0.9, -0.9],
+    [0.9, 0.9],
+    [-0.9, 0.9],
+  ],
+  "triangle-up": [
+    [0, -1.2],
+    [1.15, 0.8],
+    [-1.15, 0.8],
+  ],
 };
 
 function ticksBetween(low, high, about) {
@@ -18,7 +32,10 @@ function ticksBetween(low, high, about) {
 
 function tick(value) {
   const [plain, exponent] = [`${value}`, value.toExponential().replace("+", "")];
-  return (plain.length > 6 && exponent.length < plain.length ? exponent : plain).replaceAll("-", "−");
+  return (plain.length > 6 && exponent.length < plain.length ? exponent : plain).replaceAll(
+    "-",
+    "−",
+  );
 }
 
 export class Stage {
@@ -78,16 +95,40 @@ export class Stage {
   axes([xTitle, yTitle], xTicks) {
     const { left, top, width, height } = this.area;
     const { pen, em } = this;
-    const [[x0, y0], [x1, y1]] = [[left, top + height], [left + width, top]].map((p) => this.toData(p));
+    const [[x0, y0], [x1, y1]] = [
+      [left, top + height],
+      [left + width, top],
+    ].map((p) => this.toData(p));
     const small = { colour: "muted", size: 0.85 };
     const longest = Math.max(7, ...ticksBetween(x0, x1, 8).map((x) => tick(x).length));
-    for (const x of xTicks ?? ticksBetween(x0, x1, Math.max(longest > 7 ? 1.5 : 3.5, width / (0.8 * longest * em)))) {
-      this.lines([[[x, y0], [x, y1]]], { colour: x ? "grid" : "axis" });
+    for (const x of xTicks ??
+      ticksBetween(x0, x1, Math.max(longest > 7 ? 1.5 : 3.5, width / (0.8 * longest * em)))) {
+      this.lines(
+        [
+          [
+            [x, y0],
+            [x, y1],
+          ],
+        ],
+        { colour: x ? "grid" : "axis" },
+      );
       this.text(tick(x), [this.toPixel([x, y0])[0], top + height + 0.8 * em], small);
     }
     for (const y of ticksBetween(y0, y1, Math.max(3.5, height / (4 * em)))) {
-      this.lines([[[x0, y], [x1, y]]], { colour: y ? "grid" : "axis" });
-      this.text(tick(y), [left - 4, this.toPixel([x0, y])[1]], { ...small, align: "right", room: left - 1.4 * em });
+      this.lines(
+        [
+          [
+            [x0, y],
+            [x1, y],
+          ],
+        ],
+        { colour: y ? "grid" : "axis" },
+      );
+      this.text(tick(y), [left - 4, this.toPixel([x0, y])[1]], {
+        ...small,
+        align: "right",
+        room: left - 1.4 * em,
+      });
     }
     this.text(xTitle, [left + width / 2, top + height + 2.2 * em], { room: width });
     pen.save();
@@ -103,7 +144,12 @@ export class Stage {
   text(text, [x, y], { colour = "text", size = 1, align = "center", bold = false, room } = {}) {
     const { pen } = this;
     pen.font = `${bold ? 600 : 400} ${size * this.em}px ${this.style.fontFamily}`;
-    Object.assign(pen, { textAlign: align, textBaseline: "middle", lineWidth: 3, lineJoin: "round" });
+    Object.assign(pen, {
+      textAlign: align,
+      textBaseline: "middle",
+      lineWidth: 3,
+      lineJoin: "round",
+    });
     Object.assign(pen, { strokeStyle: this.colour("paper"), fillStyle: this.colour(colour) });
     pen.strokeText(text, x, y, room);
     pen.fillText(text, x, y, room);
@@ -141,7 +187,8 @@ export class Stage {
         const [x, y] = pixel;
         if (radius < 2.5) return pen.fillRect(x - radius, y - radius, 1.6 * radius, 1.6 * radius);
         pen.beginPath();
-        if (shape in CORNERS) for (const [dx, dy] of CORNERS[shape]) pen.lineTo(x + radius * dx, y + radius * dy);
+        if (shape in CORNERS)
+          for (const [dx, dy] of CORNERS[shape]) pen.lineTo(x + radius * dx, y + radius * dy);
         else pen.arc(x, y, radius, 0, 2 * Math.PI);
         pen.fill();
       });
@@ -153,7 +200,11 @@ export class Stage {
     const { pen } = this;
     pen.beginPath();
     pen.arc(...this.toPixel(point), 0.65 * this.em, 0, 2 * Math.PI);
-    Object.assign(pen, { strokeStyle: this.colour(colour), fillStyle: this.colour("paper"), lineWidth: 2.5 });
+    Object.assign(pen, {
+      strokeStyle: this.colour(colour),
+      fillStyle: this.colour("paper"),
+      lineWidth: 2.5,
+    });
     if (filled) pen.fill();
     pen.stroke();
   }
@@ -164,8 +215,16 @@ export class Stage {
     const [[x0, y0], [x1, y1]] = [this.toPixel(from), this.toPixel(to)];
     const [length, angle] = [Math.hypot(x1 - x0, y1 - y0), Math.atan2(y1 - y0, x1 - x0)];
     if (length < 2 || alpha < 0.01) return;
-    const [head, shaft, colour] = [Math.min(0.9 * em, 0.7 * length), 0.11 * em, `pc-${component + 1}`];
-    const half = [[0, shaft], [length - head, shaft], [length - head, 0.45 * head + shaft / 2]];
+    const [head, shaft, colour] = [
+      Math.min(0.9 * em, 0.7 * length),
+      0.11 * em,
+      `pc-${component + 1}`,
+    ];
+    const half = [
+      [0, shaft],
+      [length - head, shaft],
+      [length - head, 0.45 * head + shaft / 2],
+    ];
     pen.save();
     pen.globalAlpha = alpha;
     const beyond = [x1 + 1.5 * em * Math.cos(angle), y1 + 0.9 * em * Math.sin(angle)];
@@ -173,7 +232,8 @@ export class Stage {
     pen.translate(x0, y0);
     pen.rotate(angle);
     pen.beginPath();
-    for (const corner of [...half, [length, 0], ...half.map(([x, y]) => [x, -y]).reverse()]) pen.lineTo(...corner);
+    for (const corner of [...half, [length, 0], ...half.map(([x, y]) => [x, -y]).reverse()])
+      pen.lineTo(...corner);
     pen.stroke(); // the same rim and colour as the name
     pen.fill();
     pen.restore();
@@ -189,12 +249,15 @@ export class Stage {
     const { canvas } = this;
     let dragging = false;
     canvas.addEventListener("pointerdown", (event) => {
-      if (!this.area || event.button || !grabs(this.pixelOf(event), event.pointerType === "touch")) return;
+      if (!this.area || event.button || !grabs(this.pixelOf(event), event.pointerType === "touch"))
+        return;
       dragging = true;
       canvas.setPointerCapture(event.pointerId);
       start(this.pixelOf(event));
     });
-    canvas.addEventListener("touchstart", (event) => dragging && event.preventDefault(), { passive: false });
+    canvas.addEventListener("touchstart", (event) => dragging && event.preventDefault(), {
+      passive: false,
+    });
     canvas.addEventListener("pointermove", (event) => {
       if (dragging) move(this.pixelOf(event));
       else if (this.area) canvas.style.cursor = grabs(this.pixelOf(event), false) ? "grab" : "";

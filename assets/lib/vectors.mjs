@@ -26,5 +26,8 @@ export function turned(vector, a, b, angle) {
 export function digits(value) {
   if (!value) return "0";
   const text = value.toPrecision(4);
-  return (Math.abs(value) >= 1e3 && Math.abs(value) < 1e12 ? `${Number(text)}` : text).replace(/^-/, "−");
+  return (Math.abs(value) >= 1e3 && Math.abs(value) < 1e12 ? `${Number(text)}` : text).replace(
+    /^-/,
+    "−",
+  );
 }

@@ -121,9 +121,9 @@ def _row_labels(
     picked = scene.selected[rows] & (scene.selected.sum() <= MOST_LABELS // 4)
     picked |= rows == scene.view.explore.inspected
     order = np.argsort(-np.hypot(*(points / (points.std(0) + 1e-300)).T))
-    is_dim = scene.selected[rows].any() & ~scene.selected[rows] | (
-        False if scene.faded is None else scene.faded
-    )
+    is_dim = ~scene.selected[rows] & scene.selected[rows].any()
+    if scene.faded is not None:
+        is_dim |= scene.faded
     others = order[~picked[order]][: MOST_LABELS * shows_labels(scene)]
     return (
         [(points[n], scene.names[n], theme.text) for n in np.flatnonzero(picked)],

@@ -1,5 +1,6 @@
 """One HTML file with the figures, tables and methods, that needs no server to open."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -85,6 +86,8 @@ def _embedded(figure: go.Figure) -> str:
 def _cell(value: object) -> object:
     if not isinstance(value, float):
         return value
+    if math.isnan(value):
+        return "not available"
     return f"{value:,.0f}" if value >= 1 and value.is_integer() else number(value)
 
 

@@ -159,7 +159,10 @@ def test_the_archive_and_the_report(visit, write, browser):
         saved[label] = download.value.path().read_bytes()
     archive = zipfile.ZipFile(io.BytesIO(saved["zip"]))
     assert pd.read_csv(archive.open("scores.csv"))["state"].tolist() == names
-    assert pd.read_excel(archive.open("tables.xlsx"), "scores")["state"].tolist() == names
+    assert (
+        pd.read_excel(archive.open("tables.xlsx"), "scores", engine="openpyxl")["state"].tolist()
+        == names
+    )
 
     report, events = browser.new_page(offline=True), []
     for event in ("dialog", "pageerror", "requestfailed"):
