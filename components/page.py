@@ -98,12 +98,12 @@ class Page:
 
     @cached_property
     def drawn(self) -> Indices:
-        kept = self.kept if self.state.tab in {"explore", "export"} else None
+        kept = self.kept if self.state.tab == "explore" else None
 
         def choose() -> Indices:
             planes = [self.projection.points("centered"), self.projection.points("rotated")]
             if kept:
-                planes.append(np.column_stack(self.distances[:2]))
+                planes.append(self.distances.points)
             return thin(planes, self.colouring.swatch_of, DRAWN_ROWS)
 
         return self.remember(("drawn", self.view.axes, self.view.colour, kept), choose)
@@ -153,7 +153,7 @@ class Page:
     def _rows_inside(self, lasso: Lasso) -> Indices:
         analysis = self._analysis_by(lasso.recipe)
         if lasso.scatter == "outliers":
-            points = np.column_stack(distances(analysis.result, lasso.kept)[:2])
+            points = distances(analysis.result, lasso.kept).points
         else:
             points = Projection(analysis, lasso.axes).points(lasso.scatter)
         return analysis.rows[inside_polygon(points, np.array(lasso.corners))]

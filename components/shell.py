@@ -142,11 +142,11 @@ def _tab(page: Page, screen: Screen) -> html.Div | None:
         return None
     if steps.shows_four_views(page.state):
         return steps.layout()
+    if page.state.tab == "export":
+        return export.layout(page)
     scene, step = page.scene(screen), page.view.enlarged
     if page.state.tab == "explore":
         return explore.layout(page, scene)
-    if page.state.tab == "export":
-        return export.layout(page)
     if page.state.tab == "lab":
         return lab.layout(page, scene)
     view = steps.enlarged_layout(page, scene, step) if step else play.layout(page, scene)

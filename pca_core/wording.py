@@ -7,6 +7,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def fixed(value: float, decimals: int = 2, sign: str = "-") -> str:
+    """With a true minus, and never −0.00. `sign` is "+" to write that one too."""
+    return f"{value:{sign}z.{decimals}f}".replace("-", "−")
+
+
 def shorten(text: str, length: int = 40) -> str:
     """Users' text, fit for a one-line message."""
     line = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * length]).split())

@@ -8,7 +8,16 @@ from components.figures.colouring import PALETTE
 from components.figures.heat_map import heat_map_figure
 from components.figures.marks import place_labels, thin_arrow
 from components.figures.scene import Scene
-from components.figures.style import MARGIN, Props, axis, figure, literal, percent
+from components.figures.style import (
+    LEGEND_ABOVE,
+    MARGIN,
+    Props,
+    axis,
+    band_between,
+    figure,
+    literal,
+    percent,
+)
 from pca_core.arrays import Floats
 from pca_core.naming import axis_points
 from pca_core.statistics.columns import Loadings, Quantity
@@ -179,18 +188,16 @@ def curves_figure(
         for name, (values, colour) in curves.items()
     ]
     if band is not None:
-        outline = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([band[0], band[1][::-1]])}
         traces.insert(
             0,
             go.Scatter(
                 name="95% interval",
-                fill="toself",
                 fillcolor=theme.axis,
                 opacity=0.5,
                 mode="none",
                 showlegend=True,
                 hoverinfo="skip",
-                **outline,
+                **band_between(x, *band),
             ),
         )
     return figure(
@@ -200,7 +207,7 @@ def curves_figure(
         xaxis=axis(f"{literal(names[0], 20)} to {literal(names[-1], 20)}", theme, zeroline=False),
         yaxis=axis(title, theme),
         showlegend=True,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        legend=LEGEND_ABOVE,
         hovermode="x",
         dragmode=False,
         margin=MARGIN | {"r": 26},

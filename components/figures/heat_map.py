@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from components.figures.scene import Scene
 from components.figures.style import MARGIN, Props, axis, figure, literal, number
+from pca_core import wording
 from pca_core.arrays import Floats
 
 MOST_LABELLED = 8
@@ -18,9 +19,7 @@ def heat_map_figure(
     is_labelled = len(columns) <= MOST_LABELLED
     shown = np.where(np.abs(matrix) < 1e-12 * largest, 0, matrix).ravel()
     texts = [
-        f"{value:z.2f}".replace("-", "−")
-        if digits == 2 and 0.1 < largest < 1.001
-        else number(value, digits)
+        wording.fixed(value) if digits == 2 and 0.1 < largest < 1.001 else number(value, digits)
         for value in shown
     ]
     colours = {"color": shown, "cmin": -largest, "cmax": largest, "colorscale": theme.signed_scale}

@@ -16,18 +16,10 @@ MOST_LABELS = 10
 
 def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) -> go.Figure:
     theme, (t2, t2_new, q) = scene.screen.theme, limits(scene.result, scene.kept)
-    points = np.column_stack(found[:2])[scene.drawn]
-    extras = (
-        [
-            new_rows_trace(
-                scene,
-                new_rows,
-                np.column_stack(distances(scene.result, scene.kept, new_rows.centered)[:2]),
-            )
-        ]
-        if new_rows
-        else []
-    )
+    points, extras = found.points[scene.drawn], []
+    if new_rows:
+        theirs = distances(scene.result, scene.kept, new_rows.centered)
+        extras.append(new_rows_trace(scene, new_rows, theirs.points))
     lines = [
         ("x", t2, "T² limit", "dash"),
         ("y", q, "Q limit", "dash"),
@@ -65,7 +57,7 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
                     **place,
                 }
             )
-    excess = (points / [t2 or np.inf, q or np.inf]).max(1)
+    excess = found.excess(t2, q)[scene.drawn]
     wanted = [
         (points[n], scene.names[n], theme.text)
         for n in np.argsort(-excess)[:MOST_LABELS]

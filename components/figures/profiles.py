@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from components.figures.colouring import PALETTE
 from components.figures.scene import Scene
-from components.figures.style import Props, axis, figure, literal
+from components.figures.style import LEGEND_ABOVE, Props, axis, figure, literal
 from pca_core import Table
 from pca_core.arrays import Floats, Indices
 from pca_core.experiments import Rebuilt
@@ -79,7 +79,7 @@ def curves_figure(scene: Scene, row: Rebuilt) -> go.Figure:
         yaxis=axis("Value", theme, domain=[0.33, 1], zeroline=False),
         yaxis2=axis("Error", theme, domain=[0, 0.25]),
         showlegend=True,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        legend=LEGEND_ABOVE,
         hovermode="x",
         dragmode=False,
     )

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from components.figures.colouring import PALETTE
 from components.figures.scene import Scene
-from components.figures.style import MARGIN, axis, figure
+from components.figures.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure
 from pca_core.statistics.resampling import NOISE_COMPONENTS, Resampled
 from pca_core.statistics.retention import broken_stick, kaiser_line
 
@@ -36,19 +36,16 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
         mode="lines+markers",
     )
     if resampled and resampled.noise.size:
-        low, high = resampled.noise[:, :count]
-        band = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([high, low[::-1]])}
         traces.insert(
             0,
             go.Scatter(
                 name="Noise, 5–95%",
-                fill="toself",
                 fillcolor=PALETTE[1],
                 opacity=0.4,
                 mode="lines",
                 line={"color": PALETTE[1], "width": 1},
                 hoverinfo="skip",
-                **band,
+                **band_between(x, *resampled.noise[:, :count]),
             ),
         )
     if resampled and resampled.eigenvalues.size:
@@ -67,7 +64,7 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
         if is_steep
         else axis("Eigenvalue λ", theme, rangemode="tozero"),
         showlegend=True,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "reversed"},
+        legend=LEGEND_ABOVE | {"traceorder": "reversed"},
         hovermode="x unified",
         dragmode=False,
         margin=MARGIN | {"r": 26},

@@ -5,15 +5,19 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import orjson
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from pca_core import wording
+from pca_core.arrays import Floats
 
 Props = dict[str, Any]
 
 FONT = "Inter, system-ui, sans-serif"
 MARGIN = {"l": 50, "r": 8, "t": 6, "b": 42}
+LEGEND_ABOVE: Props = {"orientation": "h", "y": 1, "yanchor": "bottom"}
 CONFIG: Any = {
     "showSendToCloud": False,  # that button uploads the plotted data to a third party
     "displaylogo": False,
@@ -125,6 +129,15 @@ def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Pr
 def to_json(value: object) -> str:
     options = orjson.OPT_SERIALIZE_NUMPY
     return orjson.dumps(value, default=lambda array: array.tolist(), option=options).decode()
+
+
+def band_between(x: ArrayLike, low: Floats, high: Floats) -> Props:
+    """The outline of the area between two curves, for a trace to fill."""
+    return {
+        "x": np.concatenate([x, np.flip(x)]),
+        "y": np.concatenate([high, low[::-1]]),
+        "fill": "toself",
+    }
 
 
 def literal(text: str, length: int = 36) -> str:

@@ -11,6 +11,7 @@ from components.glossary import term
 from components.page import Page
 from components.refitting import with_recipe
 from components.widgets import component_name
+from pca_core import wording
 from pca_core.roles import with_active
 from pca_server.state import State
 
@@ -30,9 +31,7 @@ def raw_caption(scene: Scene) -> Caption:
     ending = "."
     if not centered.constant[pair].any():
         correlation = scene.projection.correlation
-        ending = f", and the two columns have a correlation of {correlation:z.2f}.".replace(
-            "-", "−"
-        )
+        ending = f", and the two columns have a correlation of {wording.fixed(correlation)}."
     opening = f"Each point is one of {len(scene.result.rows):,} rows; the cross marks their "
     return [opening, term("mean"), f", ({x}, {y}){ending}"]
 

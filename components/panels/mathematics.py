@@ -137,7 +137,7 @@ def _cut_note(scene: Scene) -> str:
 
 
 def _weight(value: float) -> str:
-    return f"{value:z.4f}".replace("-", "−")
+    return wording.fixed(value, 4)
 
 
 def _formula(*equations: str) -> html.Div:

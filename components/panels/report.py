@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from components.figures.outliers import outliers_figure
 from components.figures.retention import retention_figure
-from components.figures.style import CONFIG, Screen, number
+from components.figures.style import CONFIG, LEGEND_ABOVE, Screen, number
 from components.page import Page
 from components.panels.explore import columns, outliers, rows
 from components.panels.explore.how_many import blurred_warning, verdicts
@@ -73,9 +73,7 @@ def _embedded(figure: go.Figure) -> str:
         marker_showscale=True,
         selector=lambda trace: trace.meta == "rows" and trace.marker.colorscale,
     )
-    figure.update_layout(
-        showlegend=True, legend={"orientation": "h", "y": 1, "yanchor": "bottom"}, dragmode="zoom"
-    )
+    figure.update_layout(showlegend=True, legend=LEGEND_ABOVE, dragmode="zoom")
     return str(
         figure.to_html(
             full_html=False, include_plotlyjs=False, config=CONFIG, default_height="500px"

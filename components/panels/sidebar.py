@@ -14,6 +14,7 @@ from pca_core import DataError, Keep, wording
 from pca_core.centering import Scale
 from pca_core.guessing import MOST_GROUPS
 from pca_core.ranges import read_ranges, write_ranges
+from pca_core.result import component_names
 from pca_core.roles import best_group, having, with_active
 from pca_server.state import Position, State
 
@@ -175,7 +176,7 @@ def _pair(page: Page) -> list[Any]:
 
 
 def _components(page: Page, where: str) -> list[Any]:
-    choices = {n: f"PC{n + 1}" for n in range(page.analysis.result.rank)}
+    choices = dict(enumerate(component_names(page.analysis.result.rank)))
     parts: list[Any] = [html.H2([term("Components", "component"), where])]
     for axis, label, n in zip(["across", "up"], "xy", page.projection.shown, strict=False):
         flipper = html.Button(

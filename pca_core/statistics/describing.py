@@ -47,7 +47,7 @@ def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[As
             if best.values[index] > 0
             else "goes against"
         )
-        value = f"{best.values[index]:.2f}".replace("-", "−")
+        value = wording.fixed(best.values[index])
         name = wording.shorten(analysis.table.names[best.column], 30)
         sentence += f"; and it {verb} {name} ({best.measure} = {value})"
     return sentence + "."

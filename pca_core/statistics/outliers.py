@@ -16,6 +16,15 @@ class Distances(NamedTuple):
     q: Floats
     squared_length: Floats  # ‖z‖², of which t² is a row's cos²
 
+    @property
+    def points(self) -> Floats:
+        """Where each row lies in the plot of T² against Q."""
+        return np.column_stack([self.t2, self.q])
+
+    def excess(self, t2_limit: float | None, q_limit: float | None) -> Floats:
+        """Above 1 for a row that is past either limit."""
+        return np.maximum(self.t2 / (t2_limit or np.inf), self.q / (q_limit or np.inf))
+
 
 class Limits(NamedTuple):
     """None where a limit is undefined."""

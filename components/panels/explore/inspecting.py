@@ -55,7 +55,7 @@ def row_card(page: Page, scene: Scene) -> list[Any] | None:
         [
             wording.shorten(result.columns[n]),
             _as_in_file(page.table.values[row, analysis.active[n]]),
-            f"{z[n]:+z.2f}".replace("-", "−"),
+            wording.fixed(z[n], sign="+"),
             number(t2[n], 3),
             number(q[n], 3) if q_limit else "",
         ]

@@ -25,7 +25,7 @@ MOST_LISTED = 10
 def section(page: Page, scene: Scene) -> list[Any]:
     t2, q, _ = page.distances
     t2_limit, _, q_limit = limits(scene.result, page.kept)
-    excess = np.maximum(t2 / (t2_limit or np.inf), q / (q_limit or np.inf))
+    excess = page.distances.excess(t2_limit, q_limit)
     beyond = np.flatnonzero(excess > 1)
     worst = beyond[np.argsort(-excess[beyond])[:MOST_LISTED]]
     rows = [

@@ -55,7 +55,7 @@ def section(page: Page, scene: Scene) -> list[Any]:
         [
             wording.shorten(result.columns[n], 24),
             *(
-                (html.Strong if abs(r) >= SALIENT else html.Span)(f"{r:z.2f}".replace("-", "−"))
+                (html.Strong if abs(r) >= SALIENT else html.Span)(wording.fixed(r))
                 for r in correlations[n]
             ),
             f"{communalities[n]:.2f}",

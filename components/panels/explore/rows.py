@@ -27,6 +27,7 @@ from components.panels.legend import about_and_legend
 from components.widgets import graph, segmented, select, switch, text_input
 from pca_core import DataError, wording
 from pca_core.arrays import Floats
+from pca_core.result import component_names
 from pca_core.roles import having
 from pca_core.statistics.retention import blurred_pairs
 from pca_core.statistics.supplementary import NewRows
@@ -170,7 +171,7 @@ def card(page: Page, scene: Scene) -> list[Any]:
     if layout == "space":
         heading.append(
             select(
-                "z", set_depth, {n: f"PC{n + 1}" for n in range(rank)}, three_components(scene)[2]
+                "z", set_depth, dict(enumerate(component_names(rank))), three_components(scene)[2]
             )
         )
     if rank > 2:

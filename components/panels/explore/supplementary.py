@@ -54,7 +54,7 @@ def section(page: Page, scene: Scene) -> list[Any]:
         name = wording.shorten(page.table.names[column], 24)
         cells = [
             html.Button(
-                f"{value:z.2f}".replace("-", "−"),
+                wording.fixed(value),
                 className="shaded" + " negative" * bool(value < 0),
                 style={"--strength": f"{60 * abs(value) ** (1 if measure == 'r' else 0.5):.0f}%"},
                 **calls(show_association, column=column, component=n),
@@ -90,9 +90,9 @@ def second_file_section(page: Page, scene: Scene) -> list[Any]:
 def _outcome(page: Page) -> str:
     assert page.new_rows
     result, count = page.analysis.result, len(page.new_rows.rows)
-    t2, q, _ = distances(result, page.kept, page.new_rows.centered)
+    found = distances(result, page.kept, page.new_rows.centered)
     _, t2_limit, q_limit = limits(result, page.kept)
-    beyond = int(((t2 > t2_limit) | (q > (q_limit or float("inf")))).sum())
+    beyond = int((found.excess(t2_limit, q_limit) > 1).sum())
     drawn = f"the first {MOST_NEW_ROWS:,} are" if count > MOST_NEW_ROWS else "each is"
     sentences = [
         f"{wording.count(count, 'row')} projected; {drawn} a ✕ under Rows and Outliers.",

@@ -12,6 +12,7 @@ from components.page import Page
 from components.panels.lab.rows import chosen_row, row_chooser, row_picker
 from components.widgets import component_name, select, table
 from pca_core import wording
+from pca_core.result import component_names
 from pca_server.state import Position, State
 
 MOST_TERMS = 30
@@ -25,7 +26,7 @@ def choose_component(page: Page, value: Position) -> State:
 
 def layout(page: Page, scene: Scene) -> html.Div:
     component = min(page.view.lab.component, scene.result.rank - 1)
-    choices = {n: f"PC{n + 1}" for n in range(scene.result.rank)}
+    choices = dict(enumerate(component_names(scene.result.rank)))
     divisor = DIVISORS[scene.result.scale]
     formula = f"score = Σ (x − mean){f' / {divisor}' if divisor else ''} × weight"
     picking = [
