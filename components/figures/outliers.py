@@ -28,6 +28,7 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
     corners = np.array([[0, 0], [(t2_new if new_rows else t2) or 0, q or 0]])
     box = bounding_box(points, corners, *(np.column_stack([own.x, own.y]) for own in extras))
     box[0] /= 4
+    box[1, 1] *= 1.1  # room for the T² limit's name above the highest row's
 
     shapes: list[Props] = inspected_ring(scene, points)
     for along, limit, name, dash in lines:
