@@ -11,7 +11,9 @@ from components.figures.scores import biplot
 from components.figures.style import Screen
 from components.page import Page
 from components.panels import explore, export, sidebar
+from components.panels.data.reading import correct_reading
 from components.panels.explore.columns import chosen_chart
+from components.panels.explore.how_many import follow_rule
 from components.panels.explore.rows import find_rows, set_biplot
 from components.panels.header import open_tab
 from components.panels.report import report
@@ -118,3 +120,9 @@ def test_excluding_refits_without_mirroring_and_can_be_undone(example, after):
     assert "We excluded 1 row by hand: District of Columbia." in methods(export.export_of(without))
     assert "reversed for PC1" in methods(export.export_of(without))
     assert len(after(without, undo_exclusion).analysis.rows) == 51
+
+
+def test_a_rule_is_not_credited_once_the_file_is_read_otherwise(upload, after):
+    page = after(upload(TABLES["one line"]), follow_rule, "kaiser", 1)
+    assert "Kaiser" in methods(export.export_of(page))
+    assert "Kaiser" not in methods(export.export_of(after(page, correct_reading, "uneven", "skip")))

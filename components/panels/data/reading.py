@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from components.editing import edit
 from components.page import Page
+from components.refitting import keeping_signs
 from components.widgets import select, table
 from pca_core import DataError, Dialect, Recipe, wording
 from pca_core.reading import Preview
@@ -30,10 +31,9 @@ def correct_reading(page: Page, setting: Setting, value: str) -> State:
     after = replace(page.with_view(lasso=None, toggled_rows=()), dialect=dialect)
     if setting in {"separator", "sheet", "header"}:  # the columns may now be others
         return replace(after, recipe=Recipe(), view=View())
-    # Other rows may now be read, so a list of them is no longer to be trusted.
-    return (
-        replace(after, recipe=replace(page.recipe, excluded=())) if setting == "uneven" else after
-    )
+    if setting == "uneven":  # other rows may now be read, so a list of them cannot be trusted
+        after = replace(after, recipe=replace(page.recipe, excluded=()))
+    return keeping_signs(page, after)
 
 
 def reading_card(page: Page) -> list[Any]:
