@@ -133,7 +133,7 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
             f"No rows are kept. Tick a group of {wording.quoted(table.names[keep.column])}."
         )
     codes, levels = table.groups(keep.column)
-    rows = np.flatnonzero(np.isin(levels, keep.levels)[codes])
+    rows = np.flatnonzero(pd.Index(levels).isin(keep.levels)[codes])
     where = f"where {wording.quoted(table.names[keep.column])} is {wording.named(keep.levels)}"
     if len(rows) < 2:
         raise DataError(f"PCA needs at least 2 rows, and has {len(rows)} {where}.")

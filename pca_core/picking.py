@@ -1,14 +1,41 @@
-"""Choose rows by where they lie in a plot: those inside a lasso, and those worth drawing."""
+"""Choose for a plot: its two columns, the rows worth drawing, and those inside a lasso."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from pca_core.arrays import Floats, Indices, Mask
+from pca_core.analysis import Analysis
+from pca_core.arrays import Floats, Indices, Mask, quietly
 
 EXTREMES_PER_PLANE = 40
 
 
+def plotted_pair(analysis: Analysis, x: int | None, y: int | None) -> Indices:
+    """The fitted columns on x and y: these of the table if they are active, else telling ones."""
+    position = {column: n for n, column in enumerate(analysis.active.tolist())}
+    weights = analysis.result.components.weights[:, :2]
+    plane = np.pad(weights, [(0, 0), (0, 2 - weights.shape[1])])
+    return np.array(_telling_pair(plane, position.get(x), None if y == x else position.get(y)))
+
+
+def _telling_pair(plane: Floats, x: int | None, y: int | None) -> tuple[int, int]:
+    """Two columns on which the shadows of PC1 and PC2 span a large area."""
+
+    def partner(column: int) -> int:
+        areas = np.abs(plane[:, 0] * plane[column, 1] - plane[:, 1] * plane[column, 0]).round(9)
+        areas[column] = -1
+        return int(areas.argmax())
+
+    if x is not None:
+        return x, partner(x) if y is None else y
+    if y is not None:
+        return partner(y), y
+    first = partner(int(np.hypot(*plane.T).round(9).argmax()))
+    second = partner(first)
+    return min(first, second), max(first, second)
+
+
+@quietly
 def inside_polygon(points: Floats, corners: Floats) -> Mask:
     """Which (n, 2) points lie in a polygon, by the even-odd rule that plotly's lasso uses."""
     near = np.flatnonzero(((points >= corners.min(0)) & (points <= corners.max(0))).all(1))

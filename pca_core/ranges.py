@@ -28,12 +28,14 @@ def read_ranges(text: str, names: Sequence[str]) -> list[int]:
     A name with a comma goes in double quotes.
     """
     positions = {name: position for position, name in enumerate(names)}
-    chosen = bytearray(len(names))
     items = [text] if text.strip() in positions else ITEM.findall(text)
-    for item in filter(None, (item.strip().strip('"') for item in items)):
-        first, last = sorted(_ends(item, positions))
-        chosen[first : last + 1] = b"\1" * (last + 1 - first)
-    return [position for position, is_chosen in enumerate(chosen) if is_chosen]
+    chosen: list[int] = []
+    for first, last in sorted(
+        sorted(_ends(item, positions))
+        for item in filter(None, (item.strip().strip('"') for item in items))
+    ):
+        chosen += range(max(first, chosen[-1] + 1 if chosen else 0), last + 1)
+    return chosen
 
 
 def _ends(item: str, positions: dict[str, int]) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pca_core.arrays import Mask
 from pca_core.centering import Scale
@@ -44,12 +45,12 @@ class RowSet:
     def of(cls, mask: Mask) -> "RowSet":
         return cls(base64.b64encode(zlib.compress(np.packbits(mask).tobytes())).decode())
 
-    def among(self, rows: int) -> Mask:
+    def bits(self, rows: int) -> NDArray[np.uint8]:
         try:
             bits = zlib.decompressobj().decompress(base64.b64decode(self.packed), rows // 8 + 1)
         except (ValueError, zlib.error):
             raise DataError("The list of excluded rows is damaged.") from None
-        return np.unpackbits(np.frombuffer(bits + b"\0", np.uint8), count=rows).view(bool)
+        return np.frombuffer(bits, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,10 @@ class Recipe:
     scale: Scale = "standardize"
 
     def excluded_among(self, rows: int) -> Mask:
-        excluded = np.zeros(rows, bool)
-        for own in self.excluded:
-            excluded |= own.among(rows)
-        return excluded
+        excluded = np.zeros(rows // 8 + 1, np.uint8)
+        for bits in (own.bits(rows) for own in self.excluded):
+            excluded[: len(bits)] |= bits
+        return np.unpackbits(excluded, count=rows).view(bool)
 
     def transposed(self, transpose: bool) -> "Recipe":
         """The roles chosen for the file's columns wait there until it is turned back."""

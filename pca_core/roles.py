@@ -39,8 +39,11 @@ def having(columns: Sequence[Column], role: Role) -> list[int]:
     return [position for position, column in enumerate(columns) if column.role == role]
 
 
+def roles_of(columns: Sequence[Column]) -> Roles:
+    return _record([column.role for column in columns])
+
+
 def with_role(columns: Sequence[Column], changed: Collection[int], role: Role) -> Roles:
-    """All roles are written down, so that a saved link does not depend on the guessing."""
     return _record([role if n in changed else column.role for n, column in enumerate(columns)])
 
 

@@ -32,3 +32,10 @@ def listing(items: Sequence[str], at_most: int = 4) -> str:
 
 def named(names: Sequence[str], at_most: int = 4) -> str:
     return listing([*map(quoted, names[:at_most]), *names[at_most:]], at_most)
+
+
+def size(count: float) -> str:
+    """Of a file, from its bytes."""
+    if count < 1e6:
+        return f"{max(count / 1e3, 0.1):.3g} kB"
+    return f"{count / 1e6:,.1f}".removesuffix(".0") + " MB"

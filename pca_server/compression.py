@@ -1,55 +1,37 @@
-"""Send the libraries' scripts and styles compressed. They are 6 MB, and never change in a run."""
+"""Send text compressed: quickly for an answer, and thoroughly, once, for a static file."""
 
 import gzip
-import hashlib
-import threading
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from functools import lru_cache
 
 import brotli
-from cachetools import LRUCache, cached
 from flask import Flask, Response, request
+from werkzeug.http import parse_accept_header
 
-LIBRARIES = ("/_dash-component-suites/", "/bootstrap/")
-CACHE_BYTES = 30_000_000
-# Browsers ask for brotli only over HTTPS or from this computer, so a classroom network gets gzip.
-COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
-    "br": partial(brotli.compress, quality=9),
-    "gzip": partial(gzip.compress, mtime=0),
-}
+SMALLEST = 1000
+COMPRESSIBLE = ("application/json", "text/")
 
 
-class Packed(NamedTuple):
-    body: bytes
-    etag: str
-    content_type: str | None
-    max_age: int | None
+@lru_cache
+def accepted_encoding(header: str) -> str | None:
+    """Browsers ask for brotli only over HTTPS or from this computer, so a classroom gets gzip."""
+    return parse_accept_header(header).best_match(["br", "gzip"])
+
+
+def compress(body: bytes, encoding: str, thoroughly: bool = False) -> bytes:
+    if encoding == "br":
+        return bytes(brotli.compress(body, quality=9 if thoroughly else 1))
+    return gzip.compress(body, 9 if thoroughly else 1, mtime=0)
 
 
 def register(server: Flask) -> None:
-    # With the condition, a class that arrives at once waits for one compression.
-    @cached(LRUCache(CACHE_BYTES, lambda packed: len(packed.body)), condition=threading.Condition())
-    def pack(path: str, encoding: str) -> Packed:
-        # In a request of its own, so that this visitor's conditions do not get cached for all.
-        with server.test_request_context(path):
-            plain = server.make_response(server.dispatch_request())
-            plain.direct_passthrough = False
-            body = COMPRESSORS[encoding](plain.get_data())
-            plain.close()
-        etag = hashlib.sha256(body).hexdigest()[:32]
-        return Packed(body, etag, plain.content_type, plain.cache_control.max_age)
-
-    @server.before_request
-    def send_packed() -> Response | None:
-        encoding = request.accept_encodings.best_match(COMPRESSORS)
-        is_library = request.path.startswith(LIBRARIES) and request.path.endswith((".js", ".css"))
-        if request.method != "GET" or encoding is None or not is_library:
-            return None
-        packed = pack(request.path, encoding)
-        headers = {"Content-Encoding": encoding, "Vary": "Accept-Encoding"}
-        response = Response(packed.body, content_type=packed.content_type, headers=headers)
-        response.cache_control.max_age = packed.max_age or 0
-        response.set_etag(packed.etag)
-        response.make_conditional(request)
+    @server.after_request
+    def send_compressed(response: Response) -> Response:
+        is_plain_text = (response.mimetype or "").startswith(COMPRESSIBLE) and not (
+            response.is_streamed or response.content_encoding
+        )
+        if is_plain_text and (response.content_length or 0) > SMALLEST:
+            response.vary.add("Accept-Encoding")
+            if encoding := accepted_encoding(request.headers.get("Accept-Encoding", "")):
+                response.set_data(compress(response.get_data(), encoding))
+                response.content_encoding = encoding
         return response

@@ -1,8 +1,9 @@
 """The one place where the page gets its data. Any worker can rebuild anything from the folder."""
 
 import threading
-from collections.abc import Callable, Hashable
-from typing import NamedTuple, TypeVar, cast
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -12,16 +13,20 @@ from pca_core.analysis import analyze_arranged, arrange
 from pca_core.centering import Centered
 from pca_core.examples import EXAMPLES
 from pca_core.reading import Preview, preview
+from pca_core.reading.source import likely_cells
 from pca_core.roles import Column
-from pca_server.jobs import Resampler
-from pca_server.links import Links
-from pca_server.settings import Settings
-from pca_server.state import Source
-from pca_server.table_cache import TableCache
-from pca_server.uploads import Uploads
+from pca_server.disk import Disk
+from pca_server.disk_cache import DiskCache
+from pca_server.heavy_jobs import HeavyJobs
+from pca_server.resampler import Resampler
+from pca_server.settings import MB, Settings
+from pca_server.short_links import ShortLinks
+from pca_server.state import Source, State
+from pca_server.table_cache import load_table, save_table
+from pca_server.uploads import Record, Uploads
 
 T = TypeVar("T")
-MOST_ENTRIES = 500
+MOST_ENTRIES = 2000
 
 
 class Dataset(NamedTuple):
@@ -33,59 +38,97 @@ class Dataset(NamedTuple):
 class Library:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.uploads = Uploads(settings.data_dir / "uploads")
-        self.links = Links(settings.data_dir / "links")
-        self._tables = TableCache(settings.data_dir / "cache")
-        self.resampler = Resampler(self._tables.folder / "resampling")
-        capacity = settings.cache_mb * 1e6
+        self.disk = Disk(settings.data_dir, settings.max_disk_mb * MB)
+        self.uploads = Uploads(self.disk)
+        self.short_links = ShortLinks(self.disk)
+        self.disk_cache = DiskCache(self.disk)
+        self.resampler = Resampler(self.disk_cache)
+        self.heavy_jobs = HeavyJobs(settings.max_heavy_jobs)
+        capacity = settings.cache_mb * MB
 
         def weight(value: object) -> float:
             """Nothing is too large to stay for one more request, or so small as to be free."""
-            return min(max(_bytes_held(value), capacity / MOST_ENTRIES), capacity / 3)
+            return min(max(_bytes_held(value), capacity / MOST_ENTRIES), capacity / 4)
 
         # With the condition, a class that opens one link waits for one computation.
-        self._remember = cached(
-            LRUCache(capacity, weight), key=lambda key, _: key, condition=threading.Condition()
-        )(lambda _, compute: compute())
+        self._memory: LRUCache[Any, object] = LRUCache(capacity, weight)
+        self._guard = threading.Condition()
+        self._remember = cached(self._memory, key=lambda key, _: key, condition=self._guard)(
+            lambda _, compute: compute()
+        )
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return cast(T, self._remember(key, compute))
+    def remember(self, source: Source, key: tuple[object, ...], compute: Callable[[], T]) -> T:
+        """Cache something that follows from a source, for as long as the source is there."""
+        if source.kind == "data":
+            self.uploads.path(source.name)  # any worker may have deleted it
+        return cast(T, self._remember((source, *key), compute))
+
+    def record(self, upload: str) -> Record:
+        return self.remember(Source("data", upload), (), partial(self.uploads.record, upload))
 
     def dataset(self, source: Source) -> Dataset:
         if source.kind == "data":
-            return Dataset(self.uploads.name(source.name))
+            return Dataset(self.record(source.name).name)
         example = EXAMPLES[source.name]
         return Dataset(example.title, example.description, example.credit)
 
-    def preview(self, upload: str, dialect: Dialect) -> Preview:
-        path, limit = self.uploads.path(upload), self.settings.max_upload_bytes
-        return self.remember(("preview", upload, dialect), lambda: preview(path, dialect, limit))
+    def second_file(self, state: State) -> str | None:
+        """The state's second upload, if it is still there."""
+        upload = state.view.explore.second_file
+        return upload if upload and upload in self.uploads else None
+
+    def preview(self, source: Source, dialect: Dialect) -> Preview:
+        return self.remember(
+            source, ("preview", dialect), lambda: self._open(preview, source, dialect)
+        )
 
     def table(self, source: Source, dialect: Dialect) -> Table:
-        return self.remember(("table", source, dialect), lambda: self._read(source, dialect))
+        return self.remember(source, ("table", dialect), lambda: self._read(source, dialect))
 
     def arranged(
         self, source: Source, dialect: Dialect, recipe: Recipe
     ) -> tuple[Table, list[Column]]:
-        key = ("arranged", source, dialect, recipe.roles_in_file, recipe.transpose, recipe.roles)
-        return self.remember(key, lambda: arrange(self.table(source, dialect), recipe))
+        key = ("arranged", dialect, recipe.roles_in_file, recipe.transpose, recipe.roles)
+        return self.remember(source, key, lambda: arrange(self.table(source, dialect), recipe))
 
     def analysis(self, source: Source, dialect: Dialect, recipe: Recipe) -> Analysis:
-        key = ("analysis", source, dialect, recipe)
-        return self.remember(
-            key, lambda: analyze_arranged(*self.arranged(source, dialect, recipe), recipe)
-        )
+        def fit() -> Analysis:
+            table, columns = self.arranged(source, dialect, recipe)
+            with self.heavy_jobs.turn(table.values.size):
+                analysis = analyze_arranged(table, columns, recipe)
+                analysis.result.components  # noqa: B018 (found now, within the turn)
+            return analysis
+
+        return self.remember(source, ("analysis", dialect, recipe), fit)
+
+    def delete(self, upload: str) -> None:
+        """With all that was made from it."""
+        for own in (upload, *self.uploads.record(upload).attached):
+            self.short_links.remove_those_to(own)
+            self.disk.remove(self.uploads.folder / own)
+            self.disk_cache.forget(own)
+        self.forget_deleted()
+
+    def forget_deleted(self) -> None:
+        with self._guard:
+            sources = {key[0] for key in self._memory if key[0].kind == "data"}
+            gone = {source for source in sources if source.name not in self.uploads}
+            for key in [key for key in self._memory if key[0] in gone]:
+                del self._memory[key]
 
     def _read(self, source: Source, dialect: Dialect) -> Table:
         if source.kind == "example":
             return EXAMPLES[source.name].table(source.shape)
-        path, is_shared = self.uploads.path(source.name), dialect == Dialect()
-        if is_shared and (table := self._tables.load(source.name)) is not None:
-            return table
-        table = read_table(path, dialect, self.settings.max_upload_bytes)
-        if is_shared:
-            self._tables.save(source.name, table)
+        place = self.disk_cache.place(source, dialect)
+        if (table := load_table(place)) is None:
+            table = self._open(read_table, source, dialect)
+            self.disk_cache.save(place, _bytes_held(table), partial(save_table, table))
         return table
+
+    def _open(self, reader: Callable[..., T], source: Source, dialect: Dialect) -> T:
+        path = self.uploads.path(source.name)
+        with self.heavy_jobs.turn(likely_cells(path)):
+            return reader(path, dialect, self.settings.read_limits)
 
 
 def _bytes_held(value: object) -> int:
@@ -93,6 +136,8 @@ def _bytes_held(value: object) -> int:
     match value:
         case np.ndarray():
             return value.nbytes
+        case str():
+            return len(value)
         case Table():
             return value.values.nbytes + sum(text.nbytes for text in value.texts.values())
         case Analysis():
@@ -103,4 +148,6 @@ def _bytes_held(value: object) -> int:
             return value.centered.values.nbytes
         case tuple():
             return sum(map(_bytes_held, value))
+        case dict():
+            return _bytes_held(tuple(value.values()))
     return 0

@@ -1,15 +1,14 @@
 """A State as a query string, and back.
 
-    ?example=iris&tab=data                  a dataset as it first appears
-    ?lesson=units&step=2                    a lesson's step as it first appears
-    ?s=1.PAYLOAD.CHECKSUM&example=iris      with changes: zlib-compressed JSON, in base64url
-    ?s=1.~KEY.CHECKSUM&example=iris         with a payload so long that the server keeps it
+    ?example=iris&tab=data               a dataset as it first appears
+    ?lesson=units&step=2                 a lesson's step as it first appears
+    ?s=1.PAYLOAD.CHECKSUM&example=iris   anything else: a Snapshot as deflated JSON, in base64url
+    ?k=KEY                               such a query, kept by the server
 
 `s` comes first and its checksum covers the source, so a link cut off anywhere is noticed.
 """
 
 import base64
-import hashlib
 import re
 import zlib
 from dataclasses import replace
@@ -22,97 +21,135 @@ from pydantic import TypeAdapter
 
 from pca_core import DataError
 from pca_core.examples import FIRST_EXAMPLE
-from pca_server.folders import creating
+from pca_server.guesses import restore, take_snapshot
 from pca_server.lessons import lesson_state
-from pca_server.state import Experiment, Source, State, Tab, opening_state
+from pca_server.library import Library
+from pca_server.state import Experiment, Snapshot, Source, State, Tab, example_state
 
 VERSION = "1"
-LONGEST_PAYLOAD = 1800
-LARGEST_STATE = 20_000_000  # excluding half of ten million rows takes 1.7 MB
-STORED = re.compile(r"~[0-9a-f]{32}")
+# Deflate starts out knowing this text, which makes a link eight times shorter. Every link of this
+# version depends on it, so it must never change.
+DICTIONARY = Path(__file__).with_name(f"link-dictionary-{VERSION}.txt").read_bytes().strip()
+LONGEST_QUERY = 1900
+LARGEST_INLINE_JSON = 100_000
+PARAMETERS = ("s", "k", "example", "data", "lesson", "step", "tab", "experiment", "present")
 DAMAGED = "This link is damaged or cut off. Copy all of it, or choose a dataset to start afresh."
 
-_STATE = TypeAdapter(State)
+_SNAPSHOT = TypeAdapter(Snapshot)
+_WITHOUT_SOURCE: Any = {part: {"source": {"kind", "name"}} for part in ("chosen", "meant")}
 
 
-class Links:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+def opening_state(source: Source, library: Library) -> State:
+    """A dataset as it first appears."""
+    if source.kind == "example":
+        return example_state(source)
+    stored = library.record(source.name).opening
+    return library.remember(source, ("opening",), lambda: restore(stored, library))
 
-    def write(self, state: State) -> str:
-        mode = {"present": "1"} if state.presenting else {}
-        if (place := state.place) and replace(state, presenting=False) == lesson_state(
-            place.lesson, place.step
-        ):
-            return "?" + urlencode({"lesson": place.lesson, "step": place.step + 1} | mode)
-        query: dict[str, str] = {state.source.kind: state.source.name}
-        query |= {"tab": state.tab} if state.tab != "steps" else {}
-        query |= {"experiment": state.experiment} if state.experiment != "line" else {}
-        query |= mode
-        rest = replace(state, tab="steps", experiment="line", presenting=False)
-        if rest == opening_state(Source(state.source.kind, state.source.name)):
-            return "?" + urlencode(query)
-        changes = _STATE.dump_json(
-            rest, exclude={"source": {"kind", "name"}}, exclude_defaults=True
+
+def write_link(state: State, library: Library) -> str:
+    """For the address bar: in plain words, if they say all."""
+    mode = {"present": "1"} if state.presenting else {}
+    if (place := state.place) and replace(state, presenting=False) == lesson_state(
+        place.lesson, place.step
+    ):
+        return "?" + urlencode({"lesson": place.lesson, "step": place.step + 1} | mode)
+    source = Source(state.source.kind, state.source.name)
+    opening = (
+        example_state(source)
+        if source.kind == "example"
+        else library.record(source.name).opening.chosen
+    )
+    plain = replace(opening, tab=state.tab, experiment=state.experiment, presenting=bool(mode))
+    if state != plain:
+        return full_link(state, library)
+    query: dict[str, str] = {source.kind: source.name}
+    query |= {"tab": state.tab} if state.tab != opening.tab else {}
+    query |= {"experiment": state.experiment} if state.experiment != opening.experiment else {}
+    return "?" + urlencode(query | mode)
+
+
+def full_link(state: State, library: Library, longest: int = LONGEST_QUERY) -> str:
+    """With every choice and guess. It is kept by the server if it would be too long."""
+    source = state.source
+    described = _SNAPSHOT.dump_json(take_snapshot(state, library), exclude=_WITHOUT_SOURCE)
+    packer = zlib.compressobj(9, wbits=-15, zdict=DICTIONARY)
+    payload = base64.urlsafe_b64encode(packer.compress(described) + packer.flush()).decode()
+    payload = payload.rstrip("=")
+    query = urlencode(
+        {"s": f"{VERSION}.{payload}.{_checksum(payload, source)}", source.kind: source.name}
+    )
+    query += f"&tab={state.tab}" * (state.tab != "steps")  # tells the document what to load first
+    if len(query) <= longest and len(described) <= LARGEST_INLINE_JSON:
+        return f"?{query}"
+    return f"?k={library.short_links.store(query, source.name if source.kind == 'data' else None)}"
+
+
+def read_link(search: str, library: Library) -> State:
+    query = _parameters(search)
+    is_stored = "k" in query and "s" not in query
+    if is_stored:
+        query = _parameters(library.short_links.load(query["k"])) | query
+    if any(not query[name] and word.startswith(name) for name in query for word in PARAMETERS):
+        raise DataError(DAMAGED)  # such as ?exam
+
+    source = Source("example", query.get("example", FIRST_EXAMPLE))
+    if "data" in query:
+        source = Source("data", query["data"])
+        library.uploads.note_use(source.name)
+    if "s" in query:
+        state = library.remember(
+            source,
+            ("link", query["s"], is_stored),
+            lambda: restore(_decode(query["s"], source, is_stored), library),
         )
-        payload = base64.urlsafe_b64encode(zlib.compress(changes, 9)).decode().rstrip("=")
-        if len(payload) > LONGEST_PAYLOAD:
-            payload = self._store(payload)
-        return f"?s={VERSION}.{payload}.{_checksum(payload, state.source)}&{urlencode(query)}"
-
-    def read(self, search: str) -> State:
-        query = dict(parse_qsl(search.removeprefix("?"), keep_blank_values=True))
-        presenting = query.get("present") == "1"
-        if "lesson" in query:
-            step = int(query["step"]) if re.fullmatch("[0-9]{1,3}", query.get("step", "")) else 1
-            return replace(lesson_state(query["lesson"], step - 1), presenting=presenting)
-        source = Source("example", query.get("example", FIRST_EXAMPLE))
-        if "data" in query:
-            source = Source("data", query["data"])
-        return replace(
-            self._decode(query["s"], source) if "s" in query else opening_state(source),
-            tab=_one_of(Tab, query.get("tab")),
-            experiment=_one_of(Experiment, query.get("experiment")),
-            presenting=presenting,
-        )
-
-    def _decode(self, parameter: str, source: Source) -> State:
-        version, _, rest = parameter.partition(".")
-        payload, _, checksum = rest.partition(".")
-        if checksum != _checksum(payload, source):
+    elif "lesson" in query:
+        if not re.fullmatch("[0-9]{1,3}", step := query.get("step", "1")):
             raise DataError(DAMAGED)
-        if version != VERSION:
-            raise DataError("This link was made by a newer Eigenlens than this server runs.")
-        if STORED.fullmatch(payload):
-            payload = self._load(payload)
-        opening_state(source)  # refuses an unknown example
-        try:
-            packed = base64.urlsafe_b64decode(payload + "==")
-            changes = orjson.loads(zlib.decompressobj().decompress(packed, LARGEST_STATE))
-            changes["source"] |= {"kind": source.kind, "name": source.name}
-            state = _STATE.validate_python(changes)
-        except (ValueError, TypeError, KeyError, zlib.error):
-            raise DataError(DAMAGED) from None
-        if state.place:
-            lesson_state(state.place.lesson, state.place.step)  # refuses an unknown step
-        return state
-
-    def _store(self, payload: str) -> str:
-        key = "~" + hashlib.sha256(payload.encode()).hexdigest()[:32]
-        with creating(self.folder / key[1:]) as draft:
-            (draft / "payload").write_text(payload)
-        return key
-
-    def _load(self, key: str) -> str:
-        try:
-            return (self.folder / key[1:] / "payload").read_text()
-        except FileNotFoundError:
-            raise DataError("This link's settings are kept on another server.") from None
+        state = lesson_state(query["lesson"], int(step) - 1)
+    else:
+        state = opening_state(source, library)
+    if second_file := library.second_file(state):
+        library.uploads.note_use(second_file)
+    return replace(
+        state,
+        tab=_one_of(Tab, query.get("tab", state.tab)),
+        experiment=_one_of(Experiment, query.get("experiment", state.experiment)),
+        presenting=state.presenting or query.get("present") == "1",
+    )
 
 
-def _one_of(choices: Any, value: str | None) -> Any:
-    """The value, if this Literal type allows it; else its first."""
-    return value if value in get_args(choices) else get_args(choices)[0]
+def _parameters(search: str) -> dict[str, str]:
+    return dict(parse_qsl(search.removeprefix("?"), keep_blank_values=True))
+
+
+def _decode(parameter: str, source: Source, is_stored: bool) -> Snapshot:
+    version, _, rest = parameter.partition(".")
+    payload, _, checksum = rest.partition(".")
+    if checksum != _checksum(payload, source):
+        raise DataError(DAMAGED)
+    if version != VERSION:
+        raise DataError("This link was made by a newer Eigenlens than this server runs.")
+    if source.kind == "example":
+        example_state(source)  # refuses an unknown one
+    try:
+        packed = base64.urlsafe_b64decode(payload + "==")
+        unpacker = zlib.decompressobj(-15, DICTIONARY)
+        fields = orjson.loads(unpacker.decompress(packed, 0 if is_stored else LARGEST_INLINE_JSON))
+        for state in fields.values():
+            state["source"] |= {"kind": source.kind, "name": source.name}
+        snapshot = _SNAPSHOT.validate_python(fields)
+    except (ValueError, TypeError, KeyError, AttributeError, zlib.error):
+        raise DataError(DAMAGED) from None
+    if place := snapshot.chosen.place:
+        lesson_state(place.lesson, place.step)  # refuses an unknown step
+    return snapshot
+
+
+def _one_of(choices: Any, value: str) -> Any:
+    if value not in get_args(choices):
+        raise DataError(DAMAGED)
+    return value
 
 
 def _checksum(payload: str, source: Source) -> str:

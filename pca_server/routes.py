@@ -1,60 +1,61 @@
-"""The HTTP routes beside Dash's own."""
+"""The HTTP routes for uploads and health."""
 
-import errno
-from importlib.resources import files
-from pathlib import Path
+from typing import IO, cast
 
-from flask import Flask, Response, request, send_from_directory
+from flask import Flask, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.exceptions import Forbidden, NotFound, RequestEntityTooLarge
+from werkzeug.wsgi import LimitedStream
 
-from pca_core import DataError, Dialect, FormatError, Recipe
+from pca_core import DataError, FormatError
+from pca_server.admission import admit, too_large
+from pca_server.intake import receive
 from pca_server.library import Library
-from pca_server.state import Source
+from pca_server.refusals import NoRoom
 
-LARGEST_ORDINARY_REQUEST = 1_000_000
-STYLESHEETS = ["/bootstrap/bootstrap.min.css", "/bootstrap/font/bootstrap-icons.min.css"]
+KEY_HEADER = "Eigenlens-Key"
 
 
 def register(server: Flask, library: Library) -> None:
-    server.config["MAX_CONTENT_LENGTH"] = LARGEST_ORDINARY_REQUEST
-    settings, bootstrap = library.settings, _bootstrap_folder()
-
     @server.get("/healthz")
     def health() -> ResponseReturnValue:
         return {"status": "ok"}
 
-    @server.get("/bootstrap/<path:name>")
-    def stylesheet(name: str) -> ResponseReturnValue:
-        return send_from_directory(bootstrap, name, max_age=86_400)
+    # A browser reads no answer until it has sent the whole file, so it asks here first.
+    @server.get("/api/admission")
+    def admission() -> ResponseReturnValue:
+        admit(request.args.get("bytes", 0, int), str(request.remote_addr), library, counts=False)
+        return {}
 
     @server.post("/api/datasets")
     def upload() -> ResponseReturnValue:
-        request.max_content_length = settings.max_upload_bytes
+        admit(request.content_length or 0, str(request.remote_addr), library, counts=True)
+        request.max_content_length = library.settings.max_upload_bytes + 1
         try:
-            upload_id = library.uploads.save(request.stream, request.args.get("name", ""))
-        except RequestEntityTooLarge:
-            return {"error": f"The file is over the limit of {settings.max_upload_mb:g} MB."}, 413
-        except OSError as error:
-            if error.errno != errno.ENOSPC:
-                raise
-            return {"error": "The server's disk is full, so the file was not stored."}, 507
-        try:
-            library.analysis(Source("data", upload_id), Dialect(), Recipe())
+            receipt = receive(_body(), request.args.get("name", ""), library)
         except FormatError as error:
-            library.uploads.delete(upload_id)
             return {"error": str(error)}, 422
+        except RequestEntityTooLarge as error:  # it came in chunks, of no stated length
+            raise error if isinstance(error, NoRoom) else too_large(library) from None
+        headers = {KEY_HEADER: receipt.key}
+        if receipt.problem:
+            return {"error": receipt.problem, "id": receipt.upload}, 422, headers
+        return {"id": receipt.upload}, headers
+
+    @server.delete("/api/datasets/<upload>")
+    def delete(upload: str) -> ResponseReturnValue:
+        try:
+            record = library.uploads.record(upload)
         except DataError as error:
-            return {"error": str(error), "id": upload_id}, 422
-        return {"id": upload_id}
-
-    @server.after_request
-    def keep_links_private(response: Response) -> Response:
-        response.headers["Referrer-Policy"] = "no-referrer"  # the URL is the key to an upload
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        return response
+            raise NotFound(str(error)) from None
+        if not record.is_owned_by(request.headers.get(KEY_HEADER, "")):
+            raise Forbidden("Only whoever uploaded a table can delete it.")
+        library.delete(upload)
+        return {}
 
 
-def _bootstrap_folder() -> Path:
-    """Bootstrap-Flask ships Bootstrap's files, so that the page needs no other host."""
-    return Path(str(files("flask_bootstrap") / "static/bootstrap5/css"))
+def _body() -> IO[bytes]:
+    """Under gunicorn, Flask's own stream would end quietly if the sender broke off."""
+    if request.content_length is None:
+        return request.stream
+    return cast(IO[bytes], LimitedStream(request.input_stream, request.content_length))

@@ -8,8 +8,11 @@ from pydantic import Field, FiniteFloat
 from pca_core import DataError, Dialect, Recipe, wording
 from pca_core.examples import EXAMPLES
 from pca_core.examples.synthetic import Shape
+from pca_core.reading.text import ENCODINGS
 from pca_core.statistics.columns import Quantity
 from pca_core.statistics.retention import Rule
+
+LONGEST_TITLE, LONGEST_NOTE = 120, 1000
 
 Tab = Literal["steps", "explore", "lab", "lessons", "data", "export"]
 Section = Literal["how-many", "outliers", "supplementary", "rotation", "new-rows"]
@@ -65,7 +68,9 @@ class Lab:
     revealed: bool = False
     regressions: bool = False
     changes: Changes = ()
-    changed_data: str = ""  # a digest of the points that the changes were made to
+    changed_data: Annotated[str, Field(max_length=8)] = (
+        ""  # a digest of the points that the changes were made to
+    )
     unit_column: Position | None = None
     unit_power: Annotated[int, Field(ge=-6, le=6)] = 0
     centering: bool = True
@@ -110,7 +115,7 @@ class View:
     explore: Explore = Explore()
     lasso: Lasso | None = None
     toggled_rows: tuple[Position, ...] = ()  # added to the lasso's rows, or taken from them
-    column_search: str = ""
+    column_search: Annotated[str, Field(max_length=1000)] = ""
     column_page: Position = 0
     row_filter: RowFilter = "all"
     row_page: Position = 0
@@ -133,12 +138,24 @@ class State:
     experiment: Experiment = "line"
     place: Place | None = None
     presenting: bool = False
+    title: Annotated[str, Field(max_length=LONGEST_TITLE)] = ""  # given when it was shared
+    note: Annotated[str, Field(max_length=LONGEST_NOTE)] = ""
+
+    def __post_init__(self) -> None:
+        if self.dialect.encoding not in (None, *ENCODINGS):  # some of Python's take hours
+            raise DataError("That encoding is not one of those offered.")
 
 
-def opening_state(source: Source) -> State:
-    """A dataset as it first appears."""
-    if source.kind == "data":
-        return State(source)
+@dataclass(frozen=True)
+class Snapshot:
+    """What is stored or shared; see guesses.py."""
+
+    chosen: State
+    meant: State
+
+
+def example_state(source: Source) -> State:
+    """An example as it first appears."""
     if source.name not in EXAMPLES:
         known = wording.listing(list(EXAMPLES), at_most=20)
         raise DataError(f"There is no example {wording.quoted(source.name)}. There are {known}.")

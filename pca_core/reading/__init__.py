@@ -5,7 +5,7 @@ text, sheets      its records: rows of cells, still as typed
 survey, layout    which records are titles, names, units and data
 delimited, rows   the data records as columns, by the fast parser or line by line
 numbers           which cells are numbers
-    summaries         which rows are totals or remarks
+summaries         which rows are totals or remarks
 assemble          the Table, with a note for each decision
 """
 
@@ -16,30 +16,31 @@ from typing import NamedTuple
 from pca_core.arrays import quietly
 from pca_core.reading import source
 from pca_core.reading.delimited import read_delimited
+from pca_core.reading.limits import ReadLimits
 from pca_core.reading.parquet import read_parquet
 from pca_core.reading.records import Record, take_head
 from pca_core.reading.sheets import open_sheet, read_sheet
 from pca_core.reading.text import open_text
 from pca_core.table import Dialect, Table
 
-DEFAULT_MAX_BYTES = 2000 * 10**6
+__all__ = ["Preview", "ReadLimits", "preview", "read_table"]
 
 
 @quietly
 def read_table(
-    path: str | PathLike[str], dialect: Dialect = Dialect(), max_bytes: int = DEFAULT_MAX_BYTES
+    path: str | PathLike[str], dialect: Dialect = Dialect(), limits: ReadLimits = ReadLimits()
 ) -> Table:
     """Read delimited text, a workbook or Parquet, gzipped or not.
 
     Whatever `dialect` leaves open is worked out, and reported in the table's own `dialect` and
-    `notes`. A compressed file may unpack to `max_bytes`. Raises `DataError` with the cause.
+    `notes`. Raises `DataError` with the cause.
     """
-    with source.opened(Path(path), max_bytes) as (kind, content):
+    with source.opened(Path(path), limits) as (kind, content):
         if kind == "parquet":
-            return read_parquet(content, max_bytes)
+            return read_parquet(content, limits)
         if kind == "workbook":
-            return read_sheet(open_sheet(content, dialect, max_bytes))
-        return read_delimited(open_text(content, dialect))
+            return read_sheet(open_sheet(content, dialect, limits))
+        return read_delimited(open_text(content, dialect, limits), limits)
 
 
 class Preview(NamedTuple):
@@ -49,13 +50,13 @@ class Preview(NamedTuple):
     sheets: list[str]
 
 
-def preview(path: Path, dialect: Dialect, max_bytes: int = DEFAULT_MAX_BYTES) -> Preview:
+def preview(path: Path, dialect: Dialect, limits: ReadLimits = ReadLimits()) -> Preview:
     """The top of a file, split into cells; it works where the table itself cannot be read."""
-    with source.opened(path, max_bytes) as (kind, content):
+    with source.opened(path, limits) as (kind, content):
         if kind == "parquet":
             return Preview(kind, dialect, [], [])
         if kind == "workbook":
-            sheet = open_sheet(content, dialect, max_bytes)
+            sheet = open_sheet(content, dialect, limits)
             return Preview(kind, sheet.dialect, take_head(sheet.records()), sheet.all_names)
-        text = open_text(content, dialect)
+        text = open_text(content, dialect, limits)
         return Preview(kind, text.dialect, take_head(text.records()), [])

@@ -11,6 +11,7 @@ from pyarrow import csv
 
 from pca_core.reading.assemble import assemble
 from pca_core.reading.layout import Layout, find_layout
+from pca_core.reading.limits import ReadLimits
 from pca_core.reading.numbers import MISSING_WORDS, matches
 from pca_core.reading.records import Record, take_head
 from pca_core.reading.rows import gather_columns
@@ -21,11 +22,12 @@ from pca_core.table import DecimalMark, Table
 SUSPECT_TEXT = r'[\r\n]|^ +"'
 
 
-def read_delimited(text: Text) -> Table:
-    head = take_head(text.records())
+def read_delimited(text: Text, limits: ReadLimits) -> Table:
+    head = take_head(text.records(), limits)
     if text.dialect.separator == "\t" and _is_lined_up_with_tabs(head):
         head = [Record(record.line, record.filled) for record in head]
     layout = find_layout(head, text.dialect)
+    limits.check_shape(text.line_count - layout.data[0].line + 1, layout.width)
     mark = (
         text.dialect.decimal or layout.decimal or ("." if text.dialect.separator == "," else None)
     )

@@ -5,20 +5,23 @@ import pyarrow.compute as pc
 
 from pca_core.errors import FormatError
 from pca_core.reading.assemble import build_table
-from pca_core.reading.source import check_unpacked_size
+from pca_core.reading.limits import ReadLimits
 from pca_core.table import Dialect, Table
 
 PANDAS_INDEX = "__index_level_"
 LARGEST_EXACT = 2**53
 
 
-def read_parquet(content: pa.Buffer, max_bytes: int) -> Table:
+def read_parquet(content: pa.Buffer, limits: ReadLimits) -> Table:
     from pyarrow import parquet  # noqa: PLC0415 (slow to import, and seldom needed)
 
     try:
         file = parquet.ParquetFile(pa.BufferReader(content))
+        about = file.metadata
+        limits.check_shape(about.num_rows, about.num_columns)
+        stored = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
         # As text, a cell takes two bytes at the very least.
-        check_unpacked_size(2 * file.metadata.num_rows * file.metadata.num_columns, max_bytes)
+        limits.check_unpacked(max(stored, 2 * about.num_rows * about.num_columns))
         table = file.read()
         table.validate(full=True)
         names = ["index" if name.startswith(PANDAS_INDEX) else name for name in table.column_names]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pca_core import wording
+from pca_core.reading.limits import ReadLimits
 
 HEAD_RECORDS, HEAD_CELLS, HEAD_FULL_ROWS = 500, 20_000, 8
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|//|[!@][A-Za-z]")
@@ -32,10 +33,11 @@ class Record(NamedTuple):
         return wording.quoted(" ".join(self.filled[:20]))
 
 
-def take_head(records: Iterable[Record]) -> list[Record]:
+def take_head(records: Iterable[Record], limits: ReadLimits = ReadLimits()) -> list[Record]:
     head: list[Record] = []
     cells = widest = 0
     for record in records:
+        limits.check_shape(1, len(record.cells))
         head.append(record)
         cells, widest = cells + len(record.cells), max(widest, len(record.cells))
         if len(head) == HEAD_RECORDS or cells >= max(HEAD_CELLS, HEAD_FULL_ROWS * widest):

@@ -19,9 +19,10 @@ from pca_core import wording
 from pca_core.errors import FormatError, ReadError
 from pca_core.reading.assemble import assemble
 from pca_core.reading.layout import find_layout
+from pca_core.reading.limits import ReadLimits
 from pca_core.reading.records import Record, take_head
 from pca_core.reading.rows import gather_columns
-from pca_core.reading.source import SAVE_AS, check_unpacked_size
+from pca_core.reading.source import SAVE_AS
 from pca_core.table import Dialect, Table, spell
 
 BYTES_PER_CELL = 32  # a blank one too
@@ -43,14 +44,12 @@ class Sheet:
                 yield record
 
 
-def open_sheet(content: pa.Buffer, dialect: Dialect, max_bytes: int) -> Sheet:
+def open_sheet(content: pa.Buffer, dialect: Dialect, limits: ReadLimits) -> Sheet:
     """The chosen sheet; without a choice, the first visible one with a table of numbers."""
     file = io.BytesIO(content)
     try:
         if zipfile.is_zipfile(file):
-            check_unpacked_size(
-                sum(i.file_size for i in zipfile.ZipFile(file).infolist()), max_bytes
-            )
+            limits.check_unpacked(sum(i.file_size for i in zipfile.ZipFile(file).infolist()))
         file.seek(0)
         workbook = CalamineWorkbook.from_filelike(file)
         names = workbook.sheet_names
@@ -63,7 +62,7 @@ def open_sheet(content: pa.Buffer, dialect: Dialect, max_bytes: int) -> Sheet:
             s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible
         ]
         for name in visible if dialect.sheet is None else [dialect.sheet]:
-            rows = _cells_of(workbook, name, max_bytes)
+            rows = _cells_of(workbook, name, limits)
             sheets.append(
                 Sheet(rows, names, Dialect(None, dialect.decimal, None, dialect.header, name))
             )
@@ -89,7 +88,7 @@ def read_sheet(sheet: Sheet) -> Table:
     return assemble(columns, replace(layout, notes=layout.notes + notes), sheet.dialect)
 
 
-def _cells_of(workbook: CalamineWorkbook, name: str, max_bytes: int) -> Rows:
+def _cells_of(workbook: CalamineWorkbook, name: str, limits: ReadLimits) -> Rows:
     """A word merged down several rows, such as their group, belongs to each of them."""
     try:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
@@ -97,11 +96,12 @@ def _cells_of(workbook: CalamineWorkbook, name: str, max_bytes: int) -> Rows:
     except MergedCellsNotSupported:  # ods
         sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
     height, width = (last + 1 for last in sheet.end or (0, 0))
-    if height * width * BYTES_PER_CELL > max_bytes:
+    if height * width * BYTES_PER_CELL > limits.unpacked_bytes:
         raise ReadError(
             f"The sheet {wording.quoted(name)} reaches row {height:,} and column {width:,}, which "
             "is too large. Delete any stray cells far from the table, or save it as CSV."
         )
+    limits.check_shape(height, width)
     rows = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, _) in merged:
         if top < len(rows) and left < len(rows[top]) and isinstance(rows[top][left], str):

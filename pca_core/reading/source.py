@@ -11,6 +11,7 @@ from typing import IO, Literal
 import pyarrow as pa
 
 from pca_core.errors import FormatError
+from pca_core.reading.limits import ReadLimits
 
 Kind = Literal["text", "workbook", "parquet"]
 
@@ -36,7 +37,7 @@ SAVE_AS = "Save the table as CSV, xlsx, ods or Parquet."
 
 
 @contextmanager
-def opened(path: Path, max_bytes: int) -> Iterator[tuple[Kind, pa.Buffer]]:
+def opened(path: Path, limits: ReadLimits) -> Iterator[tuple[Kind, pa.Buffer]]:
     """The file's kind and its bytes, which are mapped rather than loaded."""
     with pa.memory_map(str(path)) as file:
         content = file.read_buffer()
@@ -46,22 +47,24 @@ def opened(path: Path, max_bytes: int) -> Iterator[tuple[Kind, pa.Buffer]]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         unpacked = Path(folder, "unpacked")
         with unpacked.open("wb") as target:
-            _unpack(path, target, max_bytes)
+            _unpack(path, target, limits)
         with pa.memory_map(str(unpacked)) as file:
             content = file.read_buffer()
         yield _kind_of(content), content
 
 
-def check_unpacked_size(size: int, max_bytes: int) -> None:
-    if size > max_bytes:
-        raise FormatError(f"Unpacked, the file is over the limit of {max_bytes / 1e6:,.0f} MB.")
+def likely_cells(path: Path) -> float:
+    """Roughly how many a file holds, from its size alone."""
+    with path.open("rb") as file:
+        is_packed = file.read(8).startswith((GZIP, *SIGNATURES))
+    return path.stat().st_size * (10 if is_packed else 0.2)
 
 
-def _unpack(path: Path, target: IO[bytes], max_bytes: int) -> None:
+def _unpack(path: Path, target: IO[bytes], limits: ReadLimits) -> None:
     try:
         with gzip.open(path) as packed:
             while chunk := packed.read(1 << 20):
-                check_unpacked_size(target.tell() + len(chunk), max_bytes)
+                limits.check_unpacked(target.tell() + len(chunk))
                 target.write(chunk)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise FormatError("The gzip file is damaged or cut short. Pack it again.") from None

@@ -9,10 +9,12 @@ from itertools import islice
 from typing import cast, get_args
 
 import chardet
+import numpy as np
 import pyarrow as pa
 from clevercsv import Detector
 
 from pca_core.errors import FormatError, ReadError
+from pca_core.reading.limits import ReadLimits
 from pca_core.reading.numbers import with_plain_numbers
 from pca_core.reading.records import Record
 from pca_core.reading.source import SAVE_AS
@@ -40,6 +42,7 @@ SAMPLE_LINES, SAMPLE_WIDTH = 100, 400
 class Text:
     content: pa.Buffer  # UTF-8
     dialect: Dialect
+    line_count: int
 
     def lines(self) -> Iterator[str]:
         return io.TextIOWrapper(pa.BufferReader(self.content), "utf-8", newline="")
@@ -76,9 +79,10 @@ class Text:
             ) from None
 
 
-def open_text(content: pa.Buffer, dialect: Dialect) -> Text:
+def open_text(content: pa.Buffer, dialect: Dialect, limits: ReadLimits) -> Text:
     encoding = dialect.encoding or _detect_encoding(content)
-    text = Text(_to_utf8(content, encoding), replace(dialect, encoding=encoding))
+    content = _to_utf8(content, encoding)
+    text = Text(content, replace(dialect, encoding=encoding), _count_lines(content, limits))
     sample = list(islice(text.lines(), SAMPLE_LINES))
     if all(WRAPPED_LINE.fullmatch(line) for line in sample if line.strip()):
         # A CSV that was opened in one spreadsheet column and saved again.
@@ -89,6 +93,22 @@ def open_text(content: pa.Buffer, dialect: Dialect) -> Text:
         raise FormatError("The file is empty.")
     separator = dialect.separator or _detect_separator(sample)
     return replace(text, dialect=replace(text.dialect, separator=separator))
+
+
+def _count_lines(content: pa.Buffer, limits: ReadLimits) -> int:
+    codes, count, last = np.frombuffer(content, np.uint8), 0, -1
+    line_end = (
+        ord("\n")
+        if ord("\n") in codes[: 1 << 20] or ord("\r") not in codes[: 1 << 20]
+        else ord("\r")
+    )
+    for start in range(0, len(codes), 1 << 20):
+        ends = start + np.flatnonzero(codes[start : start + (1 << 20)] == line_end)
+        limits.check_line(
+            np.diff(ends, prepend=last, append=min(start + (1 << 20), len(codes))).max()
+        )
+        count, last = count + len(ends), ends.max(initial=last)
+    return count + (last < len(codes) - 1)
 
 
 def _detect_encoding(content: pa.Buffer) -> str:

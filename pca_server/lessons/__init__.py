@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from pca_core import DataError, wording
-from pca_server.state import Source, State, opening_state
+from pca_server.state import Source, State, example_state
 
 _STATE = TypeAdapter(State)
 
@@ -49,7 +49,7 @@ LESSONS = {
 def lesson_state(name: str, step: int) -> State:
     if name not in LESSONS or not 0 <= step < len(LESSONS[name].steps):
         raise DataError(f"There is no step {step + 1} of a lesson called {wording.quoted(name)}.")
-    opening = _STATE.dump_python(opening_state(Source("example", LESSONS[name].example)))
+    opening = _STATE.dump_python(example_state(Source("example", LESSONS[name].example)))
     changes = LESSONS[name].steps[step].state | {"place": {"lesson": name, "step": step}}
     return _STATE.validate_python(_merged(opening, changes), extra="forbid")
 
