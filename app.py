@@ -3,31 +3,24 @@
 from dash import Dash
 
 from components import editing, shell
-from components.panels import export, steps
+from components.document import App
+from components.panels import export, share, steps
 from components.panels.explore import how_many
 from components.panels.lab import moving
-from pca_server import compression, routes
+from pca_server import compression, housekeeping, refusals, routes, safety
 from pca_server.library import Library
 from pca_server.settings import Settings
 
 
 def create_app(settings: Settings) -> Dash:
-    app = Dash(
-        __name__,
-        title="Eigenlens",
-        update_title=None,
-        external_stylesheets=routes.STYLESHEETS,
-        assets_path_ignore=["lib"],  # main.mjs imports these; Dash would run them a second time
-        enable_mcp=False,  # the environment could switch either of these on
-        use_async=False,
-    )
-    library = Library(settings)
-    routes.register(app.server, library)
+    app, library = App(), Library(settings)
+    safety.register(app.server, settings)
+    refusals.register(app.server)
     compression.register(app.server)
-    moving.register(app.server, library)
-    export.register(app.server, library)
-    for part in (shell, editing, steps, how_many):
-        part.register(app, library)
+    for routed in (routes, housekeeping, moving, export):
+        routed.register(app.server, library)
+    for called_back in (shell, editing, steps, how_many, share):
+        called_back.register(app, library)
     return app
 
 

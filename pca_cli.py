@@ -96,22 +96,31 @@ def serve(options: argparse.Namespace) -> None:
     from waitress.server import create_server  # noqa: PLC0415 (`fit` must not wait for the web libraries)
 
     from app import server  # noqa: PLC0415
-    from pca_server.library import Library  # noqa: PLC0415
-    from pca_server.settings import Settings  # noqa: PLC0415
+    from pca_server.launching import network_address, open_file  # noqa: PLC0415
+    from pca_server.settings import MB, Settings  # noqa: PLC0415
 
-    query = ""
-    if options.file:
-        with options.file.open("rb") as file:
-            query = f"?data={Library(Settings()).uploads.save(file, options.file.name)}"
-    # The upload route enforces the limit, with a better message than waitress has.
+    settings = Settings()
+    query, key = open_file(options.file, settings) if options.file else ("", "")
+    # waitress spools a whole request first. Within the margin, the app gives the better message.
     listener = create_server(
-        server, host=options.host, port=options.port, threads=8, max_request_body_size=sys.maxsize
+        server,
+        host=options.host,
+        port=options.port,
+        threads=8,
+        connection_limit=1000,  # a class's browsers keep six each
+        asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=not settings.proxies,
+        max_request_body_size=settings.max_upload_bytes + 100 * MB,
     )
-    port = getattr(listener, "effective_port", options.port)
-    url = f"http://{'127.0.0.1' if options.host == '0.0.0.0' else options.host}:{port}/{query}"
+    port, is_open_to_all = (
+        getattr(listener, "effective_port", options.port),
+        options.host == "0.0.0.0",
+    )
+    # Share makes its link from the address in the browser, so that must be one that others reach.
+    url = f"http://{network_address() if is_open_to_all else options.host}:{port}/{query}"
     print(f"Eigenlens is at {url} (Ctrl+C stops it)", flush=True)
     if not options.no_browser:
-        webbrowser.open(url)
+        webbrowser.open(url + key)
     listener.run()
 
 

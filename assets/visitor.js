@@ -1,4 +1,4 @@
-// A classic script, unlike the others: Dash asks for describeScreen before modules have run.
+// A classic script, unlike the others: Dash asks for these functions before modules have run.
 {
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement;
@@ -14,16 +14,24 @@
     window.dash_clientside.set_props("screen", { data: window.describeScreen() });
 
   try {
-    if (localStorage.theme) root.dataset.chosenTheme = localStorage.theme;
+    window.kept = localStorage;
   } catch {
-    // Storage is blocked, so the system's theme applies.
+    window.kept = {}; // storage is blocked, as it may be inside a course page
   }
+  window.ownUploads = () =>
+    Object.keys(window.kept).flatMap((name) => /^upload-(.+)/.exec(name)?.[1] ?? []);
+
+  window.dash_clientside = {
+    visitor: { describe: () => [window.describeScreen(), window.ownUploads()] },
+  };
+
+  if (window.kept.theme) root.dataset.chosenTheme = window.kept.theme;
   window.describeScreen();
   prefersDark.addEventListener("change", report);
   document.addEventListener("click", (event) => {
     if (!event.target.closest("#theme")) return;
     root.dataset.chosenTheme = root.dataset.bsTheme === "dark" ? "light" : "dark";
     report();
-    localStorage.theme = root.dataset.chosenTheme;
+    window.kept.theme = root.dataset.chosenTheme;
   });
 }

@@ -18,7 +18,8 @@ from components.page import Page
 from pca_core import DataError, wording
 from pca_core.examples import FIRST_EXAMPLE
 from pca_server.library import Library
-from pca_server.state import Source, State, opening_state
+from pca_server.links import read_link, write_link
+from pca_server.state import Source, State, example_state
 
 Edit = Callable[..., State]
 E = TypeVar("E", bound=Edit)
@@ -76,9 +77,9 @@ def register(app: Dash, library: Library) -> None:
         # Dash drops an answer that a later request overtakes, so the browser sends its recent
         # edits again until the URL is known to hold them.
         try:
-            state = library.links.read(search)
+            state = read_link(search, library)
         except DataError:
-            state = opening_state(Source("example", FIRST_EXAMPLE))
+            state = example_state(Source("example", FIRST_EXAMPLE))
         message = None
         for request in _REQUESTS.validate_python(requests):
             if request.serial > applied:
@@ -89,6 +90,9 @@ def register(app: Dash, library: Library) -> None:
                     message = str(error)
                 except ValidationError as error:
                     message = f"That value cannot be used. {error.errors()[0]['msg']}."
+        try:
+            link = write_link(state, library)
+        except DataError as error:  # its table was deleted meanwhile
+            link, message = search, str(error)
         set_props("message", {"is_open": message is not None, "children": message})
-        link = library.links.write(state)
         return no_update if link == search else link, applied

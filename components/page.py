@@ -18,6 +18,7 @@ from pca_core.roles import Column
 from pca_core.statistics.outliers import Distances, distances
 from pca_core.statistics.supplementary import NewRows, project
 from pca_server.library import Library
+from pca_server.links import read_link
 from pca_server.state import Lasso, Source, State, View
 
 T = TypeVar("T")
@@ -30,6 +31,15 @@ class Page:
 
     state: State
     library: Library
+
+    @classmethod
+    def at(cls, search: str, library: Library) -> "Page":
+        """The page that a query string names."""
+        return cls(read_link(search, library), library)
+
+    @property
+    def is_example(self) -> bool:
+        return self.state.source.kind == "example"
 
     @property
     def view(self) -> View:
@@ -93,8 +103,8 @@ class Page:
         return self.remember(("new rows", upload), lambda: project(self.analysis, table))
 
     @property
-    def analysis_key(self) -> tuple[object, ...]:
-        return *self._data_key, self.recipe
+    def analysis_key(self) -> tuple[Source, Dialect, Recipe]:
+        return self.state.source, self.state.dialect, self.recipe
 
     @cached_property
     def drawn(self) -> Indices:
@@ -113,15 +123,16 @@ class Page:
         """Of the table's rows, drawn or not."""
         selected = np.zeros(len(self.table), bool)
         if lasso := self.view.lasso:
-            key = ("lasso", *self._data_key, lasso)
-            rows = self.library.remember(key, lambda: self._rows_inside(lasso))
+            key = ("lasso", self.state.dialect, lasso)
+            rows = self.library.remember(self.state.source, key, lambda: self._rows_inside(lasso))
             selected[rows[rows < len(selected)]] = True
         selected[[row for row in self.view.toggled_rows if row < len(selected)]] ^= True
         return selected
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Cache something that follows from this analysis and `key`."""
-        return self.library.remember((*self.analysis_key, key), compute)
+        source, *rest = self.analysis_key
+        return self.library.remember(source, (*rest, key), compute)
 
     def scene(self, screen: Screen) -> Scene:
         screen = replace(screen, large=self.state.presenting)
@@ -138,10 +149,6 @@ class Page:
 
     def with_axes(self, **changes: Any) -> State:
         return self.with_view(axes=replace(self.view.axes, **changes))
-
-    @property
-    def _data_key(self) -> tuple[object, ...]:
-        return self.state.source, self.state.dialect
 
     @cached_property
     def _arranged(self) -> tuple[Table, list[Column]]:

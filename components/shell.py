@@ -3,7 +3,7 @@
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import Dash, Input, Output, dcc, html, no_update
+from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 from dash import State as Current
 
 from components.figures.style import Screen
@@ -19,36 +19,45 @@ from components.panels import (
     preparing,
     presenting,
     shaping,
+    share,
     sidebar,
     status,
     steps,
+    storage,
 )
 from components.panels.explore import how_many
-from components.widgets import icon
+from components.slots import changes, serialize
+from components.widgets import aria, icon
 from pca_core import DataError
 from pca_server.library import Library
+from pca_server.settings import Settings
+from pca_server.state import State
 
-# Dash has no plain file input, and dcc.Upload holds the whole file in a property.
-INDEX = """<!DOCTYPE html>
-<html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/logo.svg">{%css%}</head>
-<body>
-<input type="file" id="file" data-max-bytes="MAX_BYTES" hidden>
-{%app_entry%}
-SAVE_FIGURE
-<footer>{%config%}{%scripts%}{%renderer%}</footer>
-</body>
-</html>"""
-SLOTS = ["dataset", "tabs", "controls", "more", "lesson-bar", "banners", "tab", "status"]
+SLOTS = [
+    "dataset",
+    "tabs",
+    "controls",
+    "more",
+    "heading",
+    "lesson-bar",
+    "banners",
+    "storage",
+    "tab",
+    "status",
+]
+MOST_OWN_UPLOADS = 500
 
 
-def layout() -> html.Div:
+def layout(settings: Settings) -> html.Div:
     more = html.Details([html.Summary("More"), html.Div(id="more")])
     close = html.Button("Done", id="close-controls", className="btn btn-sm btn-primary")
     notices = [
         dbc.Alert(id="message", color="danger", dismissable=True, is_open=False, fade=False),
         html.Div(
-            [html.Span(id="progress-text"), dbc.Progress(id="progress-bar")],
+            [
+                html.Span(id="progress-text"),
+                html.Progress(id="progress-bar", max=1, **aria(labelledby="progress-text")),
+            ],
             id="progress",
             className="card",
             hidden=True,
@@ -57,79 +66,96 @@ def layout() -> html.Div:
     ]
     return html.Div(
         [
-            header.layout(presenting.toggle()),
+            header.layout(settings, presenting.toggle()),
             html.Div(id="busy"),
             html.Aside([close, html.Div(id="controls"), more], id="sidebar"),
-            html.Main([html.Div(id="lesson-bar"), html.Div(id="banners"), html.Div(id="tab")]),
+            html.Main(
+                [
+                    html.Div(id=slot)
+                    for slot in ("heading", "lesson-bar", "banners", "storage", "tab")
+                ],
+                tabIndex=-1,
+            ),
             html.Div(id="status", role="status"),
             html.Div(notices, id="notices"),
             html.Div([icon("upload"), "Drop a table to see its PCA"], id="drop-zone"),
+            share.dialog(),
             dcc.Location(id="url", refresh=False),
             dcc.Store(id="screen"),
             dcc.Store(id="edits"),
             dcc.Store(id="edits-applied", data=0),
-            dcc.Store(id="steps-open", data=False),
-            dcc.Store(id="uploads", storage_type="session"),
+            dcc.Store(id="shown", data={}),
+            dcc.Store(id="own-uploads"),
+            dcc.Store(id="opened-uploads"),
         ],
         id="shell",
     )
 
 
 def register(app: Dash, library: Library) -> None:
-    index = INDEX.replace("SAVE_FIGURE", export.SAVE_FIGURE_DIALOG)
-    app.index_string = index.replace("MAX_BYTES", str(library.settings.max_upload_bytes))
-    app.layout = layout()
-    app.validation_layout = html.Div([layout(), steps.layout(), how_many.slot(None, False)])  # type: ignore[assignment]
+    app.layout = layout(library.settings)
     app.clientside_callback(  # type: ignore[no-untyped-call]
-        "() => window.describeScreen()", Output("screen", "data"), Input("shell", "id")
+        ClientsideFunction("visitor", "describe"),
+        Output("screen", "data"),
+        Output("own-uploads", "data"),
+        Input("shell", "id"),
     )
 
     @app.callback(
         output={slot: Output(slot, "children") for slot in SLOTS}
-        | {"steps_open": Output("steps-open", "data"), "uploads": Output("uploads", "data")}
-        | {"mode": Output("shell", "className")},
-        inputs=[Input("url", "search"), Input("screen", "data")],
-        state=[Current("steps-open", "data"), Current("uploads", "data")],
+        | {"mode": Output("shell", "className"), "shown": Output("shown", "data")}
+        | {"opened": Output("opened-uploads", "data")},
+        inputs=[Input("url", "search"), Input("screen", "data"), Input("own-uploads", "data")],
+        state=[Current("shown", "data"), Current("opened-uploads", "data")],
     )
     def fill(
-        search: str, screen: dict[str, bool], steps_open: bool, uploads: list[str] | None
+        search: str,
+        screen: dict[str, bool],
+        own: list[str],
+        shown: dict[str, str],
+        opened: list[str] | None,
     ) -> dict[str, Any]:
-        uploads = [str(upload) for upload in (uploads or [])[: header.REMEMBERED_UPLOADS]]
+        opened, state = (opened or [])[: header.REMEMBERED_UPLOADS], None
         try:
-            return _slots(
-                Page(library.links.read(search), library), Screen(**screen), steps_open, uploads
-            )
+            page, own_screen = Page.at(search, library), Screen(**screen)
+            passing = library.second_file(page.state), how_many.is_waiting(page)
+            key = ("shell", page.state, own_screen, passing)
+            parts = page.remember(key, lambda: serialize(contents(page, own_screen)))
+            state, opened = page.state, header.remember_upload(opened, page.state.source)
         except DataError as error:
-            return dict.fromkeys([*SLOTS, "mode", "steps_open"]) | {
-                "dataset": header.dataset_menu(None, uploads, library),
-                "banners": status.problem_banner(str(error)),
-                "uploads": uploads,
-            }
+            blank = dict.fromkeys([*SLOTS, "mode"])
+            parts = serialize(blank | {"banners": status.problem_banner(str(error))})
+        personal = _personal(state, own[:MOST_OWN_UPLOADS], opened, library)
+        return changes(parts | serialize(personal), shown) | {"opened": opened}
 
 
-def _slots(page: Page, screen: Screen, steps_open: bool, uploads: list[str]) -> dict[str, Any]:
-    state = page.state
-    page.library.dataset(state.source)  # refuses an unknown upload
-    uploads = header.remember_upload(uploads, state.source)
-    four_views, about_data = (
-        steps.shows_four_views(state) and not page.problem,
-        state.tab != "lessons",
-    )
+def contents(page: Page, screen: Screen) -> dict[str, Any]:
+    """The slots that are the same for everyone who has this link."""
+    state, about_data = page.state, page.state.tab != "lessons"
     # In a lesson, advice would give the answers away.
     notices = status.banners(page) if page.problem or not state.place else []
     return {
-        "dataset": header.dataset_menu(state.source, uploads, page.library),
         "tabs": header.tabs(state.tab),
         "controls": sidebar.controls(page, explore.controls(page)) if about_data else None,
         "more": preparing.controls(page) if about_data else None,
+        "heading": share.heading(state),
         "lesson-bar": lessons.bar(page, state.place) if state.place else None,
         "banners": [*notices, *shaping.sliders(page)] if about_data else None,
-        # The four views fill themselves, so that only the plots that change are redrawn.
-        "tab": no_update if four_views and steps_open else _tab(page, screen),
+        "tab": _tab(page, screen),
         "status": status.status_line(page) if about_data else None,
         "mode": f"tab-{state.tab}{' presenting' * state.presenting}",
-        "steps_open": four_views,
-        "uploads": uploads,
+    }
+
+
+def _personal(
+    state: State | None, own: list[str], opened: list[str], library: Library
+) -> dict[str, Any]:
+    listed = storage.records_of([*own, *opened], library)
+    owned = {upload: record for upload, record in listed.items() if upload in own}
+    is_due = state is None or state.tab == "data"
+    return {
+        "dataset": header.dataset_menu(state.source if state else None, listed),
+        "storage": storage.own_uploads(owned, library.settings) if is_due else None,
     }
 
 
@@ -141,7 +167,7 @@ def _tab(page: Page, screen: Screen) -> html.Div | None:
     if page.problem:
         return None
     if steps.shows_four_views(page.state):
-        return steps.layout()
+        return steps.layout()  # it fills itself, so that only the plots that change are redrawn
     if page.state.tab == "export":
         return export.layout(page)
     scene, step = page.scene(screen), page.view.enlarged

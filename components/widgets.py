@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from dash import dcc, html
 
 from components.editing import Edit, calls
+from components.figures.describing import describe
 from components.figures.style import STILL_CONFIG, Props, Screen, to_json
 from pca_core import wording
 
@@ -107,12 +108,19 @@ def table(
     return html.Div(html.Table(parts), className=f"scrolling-table {style}", tabIndex=0)
 
 
-def graph(name: str, figure: go.Figure, screen: Screen, style: str = "") -> dcc.Graph:
+def graph(name: str, what: str, figure: go.Figure, screen: Screen, style: str = "") -> html.Div:
     """One whose name starts with "view-" is linked to the others by assets/lib/linking.mjs."""
-    config = screen.config if name.startswith("view-") else screen.config | STILL_CONFIG
-    return dcc.Graph(
+    is_scatter = name.startswith("view-") and not name.endswith("scree")
+    config = screen.config if is_scatter else screen.config | STILL_CONFIG
+    plot = dcc.Graph(
         id=name, figure=figure, config=config, responsive=True, className=f"graph {style}"
     )
+    return described(plot, describe(figure, what))
+
+
+def described(plot: dcc.Graph, description: str, **more: Any) -> html.Div:
+    """dcc.Graph itself takes no text alternative."""
+    return html.Div(plot, className="described", role="figure", **aria(label=description), **more)
 
 
 def canvas(description: str, style: str = "", takes_keys: bool = False) -> html.Div:

@@ -29,9 +29,9 @@ def test_the_wheel_serves_the_whole_page_outside_the_checkout(tmp_path, pytestco
             address = re.search(r"(http://127.0.0.1:\d+)/\?data=\w{32}", server.stdout.readline())[
                 1
             ]
-            files = re.findall(r'"(/(?:assets|bootstrap)/[^"]+)"', urlopen(address).read().decode())
-            assert len(files) >= 9
-            for file in [*files, "/assets/lib/upload.mjs"]:
-                assert urlopen(address + file).headers.get_content_type() != "text/html"
+            files = re.findall(r'"(files/[^"]+)"', urlopen(address).read().decode())
+            assert len(set(files)) == 4
+            for file in [*files, files[-1].replace("main", "lib/upload")]:
+                assert urlopen(f"{address}/{file}").headers.get_content_type() != "text/html"
         finally:
             server.terminate()

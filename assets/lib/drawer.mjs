@@ -1,8 +1,13 @@
 // On a narrow screen, the sidebar slides in over the plots.
 
 export function watchDrawer() {
-  const setOpen = (open) => document.body.classList.toggle("drawer-open", open);
+  const setOpen = (open) => {
+    const losesFocus = !open && document.querySelector(".drawer-open #sidebar:focus-within");
+    document.body.classList.toggle("drawer-open", open);
+    if (losesFocus) document.getElementById("open-controls").focus();
+  };
   document.addEventListener("click", ({ target }) => {
+    if (target.id === "skip") document.querySelector("main").focus();
     if (target.closest("#open-controls")) {
       setOpen(true);
       document.getElementById("close-controls").focus();
@@ -11,4 +16,7 @@ export function watchDrawer() {
     }
   });
   document.addEventListener("keydown", ({ key }) => key === "Escape" && setOpen(false));
+  document.addEventListener("focusin", ({ target }) => {
+    if (!target.closest("#sidebar, #open-controls")) setOpen(false);
+  });
 }

@@ -62,7 +62,7 @@ export function mount(element) {
     if (asking) return;
     asking = true;
     const body = JSON.stringify({ search: location.search, changes: [...changes] });
-    const answer = await fetch("/api/refit", { method: "POST", body })
+    const answer = await fetch("api/refit", { method: "POST", body })
       .then((response) => response.json())
       .catch(() => ({ error: "The server did not answer." }));
     asking = false;

@@ -1,4 +1,5 @@
-// The camera beside a plot opens a dialog (components/panels/export.py) to save it at any size.
+// The camera beside a plot opens a dialog (components/document.html) to save it at any size.
+import { showMessage } from "./notices.mjs";
 
 /** The figure on its own: WebGL traces, which would be bitmaps in an SVG, are redrawn as vectors. */
 function standalone(plot) {
@@ -48,10 +49,7 @@ export function watchFigureSaving() {
     const scale = format === "png" ? fields.dpi.valueAsNumber / 96 : 1;
     const filename = `eigenlens-${plot.closest(".dash-graph").id.replace("view-", "") || "figure"}`;
     window.Plotly.downloadImage(standalone(plot), { format, width, height, scale, filename }).catch(
-      () => {
-        const children = "The figure could not be saved. Try a smaller size.";
-        window.dash_clientside.set_props("message", { is_open: true, children });
-      },
+      () => showMessage("The figure could not be saved. Try a smaller size."),
     );
   });
 }

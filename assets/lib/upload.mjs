@@ -1,55 +1,50 @@
-// Stream a chosen, dropped or pasted table to POST /api/datasets, and open it.
+// Stream a chosen, dropped or pasted table to POST api/datasets, and open it.
 import { sendEdit } from "./edits.mjs";
+import { ask, causeOf, element, setProps, showMessage, showProgress } from "./notices.mjs";
+import { KEY_HEADER, keepKey } from "./ownership.mjs";
 
-const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+const SENT_UNASKED = 50_000;
 const input = document.getElementById("file");
 let current = null;
 
-function showProgress(text, fraction) {
-  setProps("progress", { hidden: false });
-  setProps("progress-text", { children: text });
-  setProps("progress-bar", { value: 100 * fraction, striped: fraction === 1, animated: true });
-}
-
 /** The analysis on screen stays; with an id, the user may go and correct the reading. */
 function showFailure(name, cause, id) {
-  const html = (type, props) => ({ namespace: "dash_html_components", type, props });
-  const children = [html("Strong", { children: `${name}: ` }), cause];
-  if (id) {
-    children.push(
-      html("Button", {
-        children: "See and correct how it is read",
-        className: "btn btn-sm btn-primary",
-        "data-edit": "open_upload",
-        "data-arguments": JSON.stringify({ value: id, tab: "data" }),
-      }),
-    );
-  }
-  setProps("message", { is_open: true, children });
+  const correct = element("Button", {
+    children: "See and correct how it is read",
+    className: "btn btn-sm btn-primary",
+    "data-edit": "open_upload",
+    "data-arguments": JSON.stringify({ value: id, tab: "data" }),
+  });
+  showMessage(element("Strong", { children: `${name}: ` }), cause, id ? correct : null);
 }
 
 /** With `edit`, the file is not opened but handed to that edit, which has its own demands. */
-function upload(file, edit) {
+async function upload(file, edit) {
   current?.abort();
-  setProps("message", { is_open: false });
-  const limit = Number(input.dataset.maxBytes);
-  if (file.size > limit) {
-    return showFailure(file.name, `The file is over the limit of ${limit / 1e6} MB.`);
-  }
   // Unlike fetch, XMLHttpRequest reports the progress of sending.
   const request = (current = new XMLHttpRequest());
-  request.open("POST", `/api/datasets?name=${encodeURIComponent(file.name.toWellFormed())}`);
+  setProps("message", { is_open: false });
+  if (file.size > SENT_UNASKED) {
+    const { failure } = await ask(`api/admission?bytes=${file.size}`);
+    if (current !== request) return;
+    if (failure) return showFailure(file.name, failure);
+  }
+  request.open("POST", `api/datasets?name=${encodeURIComponent(file.name.toWellFormed())}`);
   request.responseType = "json";
   request.upload.onprogress = ({ loaded, total }) =>
     showProgress(`${loaded < total ? "Uploading" : "Reading"} ${file.name}…`, loaded / total);
-  request.onloadend = () => setProps("progress", { hidden: true });
+  request.onloadend = () => showProgress(null);
   request.onerror = () =>
-    showFailure(file.name, "It could not be sent. Is it a file, and is the server running?");
+    showFailure(
+      file.name,
+      "The upload broke off. The server or the network failed, or this is not a file. Try again.",
+    );
   request.onload = () => {
-    const { id, error } = request.response ?? {};
-    if (edit && id) sendEdit(edit, { value: id });
-    else if (request.status === 200) sendEdit("open_upload", { value: id, tab: "steps" });
-    else showFailure(file.name, error ?? `The server answered ${request.status}.`, id);
+    const { status, response } = request;
+    const id = response?.id;
+    if (id) keepKey(id, request.getResponseHeader(KEY_HEADER));
+    if (id && (edit || status === 200)) sendEdit(edit ?? "open_upload", { value: id });
+    else showFailure(file.name, causeOf(status, response), id);
   };
   showProgress(`Uploading ${file.name}…`, 0);
   request.send(file);

@@ -9,6 +9,7 @@ import numpy as np
 from pca_core import Analysis, Result
 from pca_core.arrays import Floats, Indices
 from pca_core.orientation import conventional_signs
+from pca_core.picking import plotted_pair
 from pca_server.state import Axes, Scatter
 
 
@@ -29,10 +30,7 @@ class Projection:
 
     @cached_property
     def pair(self) -> Indices:
-        """The fitted columns on x and y: the chosen ones if they are active, else telling ones."""
-        position = {column: n for n, column in enumerate(self.analysis.active.tolist())}
-        x, y = (position.get(column) for column in (self.axes.x, self.axes.y))
-        return np.array(telling_pair(self.result.components.weights, x, None if y == x else y))
+        return plotted_pair(self.analysis, self.axes.x, self.axes.y)
 
     @property
     def pinned_axes(self) -> Axes:
@@ -89,24 +87,6 @@ class Projection:
         if scatter == "rotated":
             return np.diag(_two_wide(self.result.components.eigenvalues[None, self.shown])[0])
         return self.result.centered.covariance(self.pair)
-
-
-def telling_pair(weights: Floats, x: int | None, y: int | None) -> tuple[int, int]:
-    """Two columns on which the shadows of PC1 and PC2 span a large area."""
-    plane = _two_wide(weights[:, :2])
-
-    def partner(column: int) -> int:
-        areas = np.abs(plane[:, 0] * plane[column, 1] - plane[:, 1] * plane[column, 0]).round(9)
-        areas[column] = -1
-        return int(areas.argmax())
-
-    if x is not None:
-        return x, partner(x) if y is None else y
-    if y is not None:
-        return partner(y), y
-    first = partner(int(np.hypot(*plane.T).round(9).argmax()))
-    second = partner(first)
-    return min(first, second), max(first, second)
 
 
 def _two_wide(matrix: Floats) -> Floats:

@@ -7,6 +7,7 @@ from typing import Any
 from dash import html
 from flask import Flask, request, send_file
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import NotFound
 
 from components.figures.style import number
 from components.page import Page
@@ -15,27 +16,17 @@ from components.panels.explore.how_many import kept_menu
 from components.panels.explore.rows import usable_new_rows
 from components.panels.report import report
 from components.widgets import icon, table
-from pca_core import DataError, wording
+from pca_core import wording
 from pca_core.exporting import Export, Writer, files, write_archive
 from pca_core.exporting.methods import CHOSEN, DEFAULT, methods
 from pca_core.statistics.other_tools import printouts
 from pca_core.statistics.retention import RULES
 from pca_server.library import Library
+from pca_server.links import write_link
+from pca_server.saved_analysis import write_saved
 
 ARCHIVE, REPORT, WORKBOOK = "analysis.zip", "report.html", "tables.xlsx"
-# Plain HTML, since assets/lib/saving.mjs needs no server to use it.
-SAVE_FIGURE_DIALOG = """<dialog id="save-figure" class="card" aria-label="Save this figure">
-<form method="dialog"><h2>Save this figure</h2>
-<label>Width in pixels
-<input name="width" type="number" value="700" min="200" max="4000" required></label>
-<label>Height in pixels
-<input name="height" type="number" value="520" min="150" max="4000" required></label>
-<label>Dots per inch, for PNG
-<input name="dpi" type="number" value="300" min="72" max="600" required></label>
-<div class="tools"><button value="png" class="btn btn-sm btn-primary">Save PNG</button>
-<button value="svg" class="btn btn-sm btn-primary">Save SVG</button>
-<button formnovalidate class="btn btn-sm toggle">Cancel</button></div>
-</form></dialog>"""
+SAVED = "analysis.eigenlens"
 
 
 def export_of(page: Page) -> Export:
@@ -86,30 +77,32 @@ def _also_used(page: Page) -> tuple[str, ...]:
 def register(server: Flask, library: Library) -> None:
     @server.get("/export/<name>")
     def download(name: str) -> ResponseReturnValue:
-        try:
-            page = Page(library.links.read(request.query_string.decode(errors="replace")), library)
+        page = Page.at(request.query_string.decode(errors="replace"), library)
+        if name == SAVED:  # even an analysis that cannot be fitted as it stands
+            write: Writer | None = partial(write_saved, page.state, library)
+        else:
             export = export_of(page)
-            writers: dict[str, Writer] = files(export) | {
+            whole: dict[str, Writer] = {
                 ARCHIVE: partial(write_archive, export),
                 REPORT: lambda file: file.write(report(page, export).encode()),
             }
-            if name not in writers:
-                return {"error": "This analysis has no such file."}, 404
-            file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
-            writers[name](file)
-        except DataError as error:
-            return {"error": str(error)}, 400
+            write = (files(export) | whole).get(name)
+        if write is None:
+            raise NotFound("This analysis has no such file.")
+        file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
+        with library.heavy_jobs.turn(page.table.values.size if page.is_readable else 0):
+            write(file)
         file.seek(0)
         return send_file(file, as_attachment=True, download_name=name)
 
 
 def layout(page: Page) -> html.Div:
-    export, link = export_of(page), page.library.links.write(page.state)
+    export, link = export_of(page), write_link(page.state, page.library)
 
     def download(name: str, label: Any = None, style: str = "toggle") -> html.A:
         return html.A(
             label or name,
-            href=f"/export/{name}{link}",
+            href=f"export/{name}{link}",
             download=name,
             className=f"btn btn-sm {style}",
         )
@@ -118,6 +111,7 @@ def layout(page: Page) -> html.Div:
         ARCHIVE: "Tables, methods and scripts (zip)",
         WORKBOOK: "Workbook (xlsx)",
         REPORT: "Report with figures (HTML)",
+        SAVED: "The analysis with its data, to open again",
     }
     cards: dict[str, list[Any]] = {
         "Download": [

@@ -1,19 +1,21 @@
 """The bar at the top: the dataset, Upload, the tabs and the theme."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 
 from dash import html
 
+from components.document import LOGO
 from components.editing import calls, edit
 from components.page import Page
+from components.panels.storage import terms
 from components.widgets import aria, icon, select
-from pca_core import DataError
 from pca_core.examples import EXAMPLES
 from pca_core.table import distinct_names
-from pca_server.library import Library
-from pca_server.state import Source, State, Tab, opening_state
+from pca_server.links import opening_state
+from pca_server.settings import Settings
+from pca_server.state import Source, State, Tab
+from pca_server.uploads import Record
 
 TABS: dict[Tab, str] = {tab: tab.capitalize() for tab in get_args(Tab)}
 REMEMBERED_UPLOADS = 8
@@ -25,13 +27,18 @@ def choose_dataset(page: Page, value: str) -> State:
     state = page.state
     tab = "steps" if state.tab == "lessons" else state.tab
     return replace(
-        opening_state(source), tab=tab, experiment=state.experiment, presenting=state.presenting
+        opening_state(source, page.library),
+        tab=tab,
+        experiment=state.experiment,
+        presenting=state.presenting,
     )
 
 
 @edit
-def open_upload(page: Page, value: str, tab: Tab) -> State:
-    return State(Source("data", value), tab, presenting=page.state.presenting)
+def open_upload(page: Page, value: str, tab: Tab | None = None) -> State:
+    """Without a tab, on the one that it opens on: a saved analysis has its own."""
+    opening = page.library.record(value).opening.chosen
+    return replace(opening, tab=tab or opening.tab, presenting=page.state.presenting)
 
 
 @edit
@@ -39,33 +46,39 @@ def open_tab(page: Page, value: Tab) -> State:
     return replace(page.state, tab=value, place=None if value == "lessons" else page.state.place)
 
 
-def layout(*tools: html.Button) -> html.Header:
+def layout(settings: Settings, *tools: html.Button) -> html.Header:
     def tool(name: str, title: str, *label: Any, style: str = "") -> html.Button:
         return html.Button(
             list(label), id=name, title=title, className=f"btn btn-sm {style}", **aria(label=title)
         )
 
+    uploading = [
+        html.Button(
+            [icon("upload"), html.Span("Upload")],
+            id="upload",
+            title=terms(settings),
+            className="btn btn-sm btn-primary",
+            **aria(label="Upload a table"),
+        ),
+        html.Span("or drop or paste one", className="upload-hint"),
+    ]
     return html.Header(
         [
+            html.Button("Skip to the content", id="skip", className="btn btn-sm btn-primary"),
             tool("open-controls", "Controls", icon("sliders"), html.Span("Controls")),
-            html.H1([html.Img(src="/assets/logo.svg", alt=""), html.Span("Eigenlens")]),
+            html.H1([html.Img(src=LOGO, alt=""), html.Span("Eigenlens")]),
             html.Div(id="dataset"),
-            tool(
-                "upload", "Upload a table", icon("upload"), html.Span("Upload"), style="btn-primary"
-            ),
-            html.Span("or drop or paste a table anywhere", className="upload-hint"),
+            *(uploading if settings.uploads else []),
             html.Nav(id="tabs"),
+            tool("share", "Share", icon("share"), html.Span("Share"), style="toggle"),
             *tools,
             tool("theme", "Switch between light and dark", icon("circle-half")),
         ]
     )
 
 
-def dataset_menu(source: Source | None, uploads: list[str], library: Library) -> html.Div:
-    choices = {}
-    for upload in uploads:
-        with suppress(DataError):
-            choices[upload] = library.uploads.name(upload)
+def dataset_menu(source: Source | None, uploads: dict[str, Record]) -> html.Div:
+    choices = {upload: record.name for upload, record in uploads.items()}
     oldest_first = dict(
         zip(reversed(choices), distinct_names(reversed(choices.values())), strict=True)
     )
@@ -77,7 +90,7 @@ def dataset_menu(source: Source | None, uploads: list[str], library: Library) ->
 
 
 def remember_upload(uploads: list[str], source: Source) -> list[str]:
-    """Each browser tab keeps its own list; the server never lists uploads."""
+    """Each browser tab keeps a list of those that it has opened, whoever's they are."""
     is_new = source.kind == "data" and source.name not in uploads
     return [source.name, *uploads][:REMEMBERED_UPLOADS] if is_new else uploads
 

@@ -8,12 +8,15 @@ from components.figures.colouring import SCALE, SHAPES
 from components.figures.style import brief
 from components.glossary import term
 from components.page import Page
+from components.panels.storage import terms
 from pca_core import wording
 
 
 def about_and_legend(page: Page, *more: html.Span, with_shapes: bool = True) -> list[html.Div]:
     title, description, credit = page.library.dataset(page.state.source)
-    source = html.Span(f" Data: {credit}." if credit else "", className="aside")
+    source = html.Span(
+        f" Data: {credit}." if credit else f" {terms(page.library.settings)}", className="aside"
+    )
     return [
         html.Div([description or title, source], className="about"),
         html.Div([*_keys(page, with_shapes), *more], className="keys"),

@@ -6,10 +6,11 @@ import numpy as np
 from dash import dcc, html
 
 from components.figures.covariance import covariance_figure
+from components.figures.describing import describe
 from components.figures.scene import Scene
 from components.figures.style import STILL_CONFIG, location, number, percent
 from components.glossary import term
-from components.widgets import component_name, table
+from components.widgets import component_name, described, table
 from pca_core import wording
 from pca_core.arrays import Indices
 
@@ -54,10 +55,13 @@ def centered_math(scene: Scene) -> list[Any]:
         for n in columns
     ]
     rows.append([term("Eigenvalue λ", "eigenvalue"), *map(number, eigenvalues[components])])
+    figure = covariance_figure(scene, columns)
     return [
         _formula(formula, "C = ZᵀZ / (n − 1)", "C v = λ v"),
         html.P(["The ", term("covariance"), f" matrix C.{_cut_note(scene)}"]),
-        dcc.Graph(figure=covariance_figure(scene, columns), config=STILL_CONFIG),
+        described(
+            dcc.Graph(figure=figure, config=STILL_CONFIG), describe(figure, "The covariance matrix")
+        ),
         html.P(
             ["Its ", term("eigenvectors", "eigenvector"), " v, of length 1. Each arrow is v·√λ."]
         ),

@@ -1,20 +1,19 @@
 """The Steps tab: PCA in four linked views."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
-from dash import Dash, Input, Output, dcc, html, no_update
+from dash import Dash, Input, Output, dcc, html
 from dash import State as Current
 from dash.exceptions import PreventUpdate
-from plotly.io.json import to_json_plotly
 from pydantic import Field
 
 from components.editing import button, calls, edit
 from components.figures.centered import centered_figure
+from components.figures.describing import describe
 from components.figures.raw import raw_figure
 from components.figures.rotated import rotated_figure
 from components.figures.scene import Scene
@@ -25,7 +24,8 @@ from components.glossary import term
 from components.page import Page
 from components.panels import captions, mathematics
 from components.panels.legend import about_and_legend
-from components.widgets import aria, component_name, icon, table
+from components.slots import changes, serialize
+from components.widgets import aria, component_name, described, graph, icon, table
 from pca_core import DataError
 from pca_server.library import Library
 from pca_server.state import Corners, Lasso, Scatter, State, Step
@@ -109,20 +109,13 @@ def legend_line(page: Page) -> list[Any]:
 def enlarged_layout(page: Page, scene: Scene, step: Step) -> html.Section:
     """One view alone. Its ids differ, or the callback below would fire with outputs missing."""
     panel = STEPS[step]
-    config = STILL_CONFIG if step == "scree" else scene.screen.config
-    graph = dcc.Graph(
-        id=f"view-large-{step}",
-        figure=panel.figure(scene),
-        config=config,
-        responsive=True,
-        className="graph",
-    )
+    plot = graph(f"view-large-{step}", panel.title, panel.figure(scene), scene.screen)
     beside: list[Any] = [html.P(panel.caption(scene))]
     beside += [_variance_table(scene)] if step == "scree" else []
     beside.append(html.Div(panel.math(scene) if step in page.view.math else None, className="math"))
     parts = [
         html.Div(_heading(page, step), className="view-heading"),
-        html.Div(graph, className="main"),
+        html.Div(plot, className="main"),
         html.Div(beside, className="beside"),
     ]
     return html.Section(parts, id=f"large-{step}", className="card view experiment")
@@ -132,11 +125,11 @@ def layout() -> html.Div:
     views = []
     for step in STEPS:
         config = STILL_CONFIG if step == "scree" else CONFIG
-        graph = dcc.Graph(id=f"view-{step}", config=config, responsive=True, className="plot")
+        plot = dcc.Graph(id=f"view-{step}", config=config, responsive=True, className="plot")
         beside = [html.Div(id="variance-table")] if step == "scree" else []
         parts = [
             html.Div(id=f"heading-{step}", className="view-heading"),
-            html.Div([graph, *beside], className="view-body"),
+            html.Div([described(plot, "", id=f"described-{step}"), *beside], className="view-body"),
             html.P(id=f"caption-{step}", className="caption"),
             html.Div(id=f"math-{step}", className="math"),
         ]
@@ -145,7 +138,7 @@ def layout() -> html.Div:
         [
             html.Div(id="legend", className="legend-line"),
             *views,
-            dcc.Store(id="steps-drawn", data={}),
+            dcc.Store(id="steps-shown", data={}),
         ],
         className="steps",
     )
@@ -157,29 +150,28 @@ def register(app: Dash, library: Library) -> None:
     outputs = {slot: Output(slot, "children") for slot in slots}
     outputs |= {f"view-{step}": Output(f"view-{step}", "figure") for step in STEPS}
     outputs |= {f"config-{step}": Output(f"view-{step}", "config") for step in SCATTERS}
+    outputs |= {f"described-{step}": Output(f"described-{step}", "aria-label") for step in STEPS}
 
     @app.callback(
-        output=outputs | {"drawn": Output("steps-drawn", "data")},
+        output=outputs | {"shown": Output("steps-shown", "data")},
         inputs=[Input("url", "search"), Input("screen", "data")],
-        state=[Current("steps-drawn", "data")],
+        state=[Current("steps-shown", "data")],
     )
-    def draw(search: str, screen: dict[str, bool], drawn: dict[str, str]) -> dict[str, Any]:
+    def draw(search: str, screen: dict[str, bool], shown: dict[str, str]) -> dict[str, Any]:
         try:
-            page = Page(library.links.read(search), library)
+            page, own_screen = Page.at(search, library), Screen(**screen)
             if not shows_four_views(page.state):
                 raise PreventUpdate
-            parts = _parts(page, page.scene(Screen(**screen)))
+            parts = page.remember(
+                ("steps", page.state, own_screen),
+                lambda: serialize(_contents(page, page.scene(own_screen))),
+            )
         except DataError:
             raise PreventUpdate from None  # the shell shows the message
-        # Redrawing is the slow part, so the browser gets only what differs from what it has.
-        digests = {slot: _digest(part) for slot, part in parts.items()}
-        changed = {
-            s: part if digests[s] != drawn.get(s) else no_update for s, part in parts.items()
-        }
-        return changed | {"drawn": digests}
+        return changes(parts, shown)
 
 
-def _parts(page: Page, scene: Scene) -> dict[str, Any]:
+def _contents(page: Page, scene: Scene) -> dict[str, Any]:
     parts: dict[str, Any] = {
         "legend": legend_line(page),
         "variance-table": _variance_table(scene),
@@ -187,20 +179,20 @@ def _parts(page: Page, scene: Scene) -> dict[str, Any]:
     parts |= {f"config-{step}": scene.screen.config for step in SCATTERS}
     for step, panel in STEPS.items():
         parts[f"heading-{step}"] = _heading(page, step)
-        parts[f"view-{step}"] = panel.figure(scene).to_dict()
+        parts[f"view-{step}"] = figure = panel.figure(scene)
+        parts[f"described-{step}"] = describe(figure, _title(page, step))
         parts[f"caption-{step}"] = panel.caption(scene)
         parts[f"math-{step}"] = panel.math(scene) if step in page.view.math else None
     return parts
 
 
-def _digest(part: Any) -> str:
-    return hashlib.sha256(to_json_plotly(part).encode()).hexdigest()[:16]
+def _title(page: Page, step: Step) -> str:
+    by_scale = TITLES_BY_SCALE if step == "centered" else {}
+    return by_scale.get(page.recipe.scale, STEPS[step].title)
 
 
 def _heading(page: Page, step: Step) -> list[Any]:
-    title, is_open = STEPS[step].title, step in page.view.math
-    if step == "centered":
-        title = TITLES_BY_SCALE.get(page.recipe.scale, title)
+    title, is_open = _title(page, step), step in page.view.math
     larger = html.Button(
         icon("arrows-angle-expand"),
         className="btn btn-sm btn-link enlarge",

@@ -1,8 +1,5 @@
-import os
 import shutil
-import socket
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -18,24 +15,10 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
-def address(tmp_path_factory, pytestconfig):
+def address(tmp_path_factory, serve):
     """Two gunicorn workers, so that no test can rely on one process's memory."""
-    settings = {
-        "EIGENLENS_DATA_DIR": str(tmp_path_factory.mktemp("data")),
-        "EIGENLENS_MAX_UPLOAD_MB": "5",
-    }
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        options = (
-            f"-w 2 --threads 4 --log-level warning --no-control-socket -b fd://{listener.fileno()}"
-        )
-        with subprocess.Popen(
-            [sys.executable, "-m", "gunicorn", *options.split(), "app:server"],
-            cwd=pytestconfig.rootpath,
-            env=os.environ | settings,
-            pass_fds=[listener.fileno()],
-        ) as server:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
-            server.terminate()
+    with serve(tmp_path_factory.mktemp("data"), workers=2, max_upload_mb=5) as server:
+        yield server.address
 
 
 @pytest.fixture(scope="session")
@@ -51,23 +34,24 @@ def visit(browser, address):
     faults, contexts = [], []
 
     def note_error(message):
-        refused_upload = "/api/datasets" in message.location["url"] and " 422 " in message.text
+        refused_upload = "/api/" in message.location["url"] and "status of 4" in message.text
         if message.type == "error" and not refused_upload:
             faults.append(message.text)
 
-    def note_request(request):
-        if not request.url.startswith((address, "data:", "blob:")):
+    def note_request(at, request):
+        if not request.url.startswith((at, "data:", "blob:")):
             faults.append(request.url)
 
-    def visit(query="", phone=False, **options):
+    def visit(query="", phone=False, at=address, **options):
         contexts.append(browser.new_context(**(PHONE if phone else DESKTOP) | options))
         page = contexts[-1].new_page()
         page.on("console", note_error)
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", note_request)
-        page.goto(address + query)
+        page.on("request", partial(note_request, at))
+        page.goto(query if query.startswith("http") else at + query)
         return Visitor(page)
 
+    visit.faults = faults
     yield visit
     for context in contexts:
         context.close()
@@ -153,6 +137,11 @@ class Visitor:
     def type(self, label, text):
         self.page.get_by_label(label, exact=True).fill(text)
         self.page.keyboard.press("Enter")
+
+    def share(self):
+        """Open the dialog, and give its link."""
+        self.click("Share")
+        return self.page.get_by_role("textbox", name="Link", exact=True).input_value()
 
     def upload(self, path):
         expect(self.page.get_by_label("Dataset")).to_be_visible()

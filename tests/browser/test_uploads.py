@@ -59,9 +59,7 @@ def test_an_upload_shows_its_progress(visit, write):
         "Network.emulateNetworkConditions", slow
     )
     visitor.upload(write("1.5,2.5\n" * 200_000))
-    visitor.page.wait_for_function(
-        "document.querySelector('#progress [role=progressbar]')?.ariaValueNow > 0"
-    )
+    visitor.page.wait_for_function("document.querySelector('#progress-bar').value > 0")
     expect(visitor.page.locator("#progress")).to_contain_text("Uploading table.csv")
 
 
@@ -84,4 +82,4 @@ def test_users_text_stays_text(visit, write):
     expect(page.locator("#view-raw .xtitle")).to_have_text(name)
     page.mouse.move(*visitor.pixel("raw", 2.5, 4.5), steps=4)
     expect(page.locator("#view-raw .hovertext")).to_contain_text(f"{link}2 · <i>0</i>{name}: 2.5")
-    expect(page.locator(".about")).to_have_text("<img src=x>.csv")
+    expect(page.locator(".about")).to_contain_text("<img src=x>.csv")

@@ -3,9 +3,9 @@ import io
 import pytest
 
 from components.page import Page
+from pca_server.intake import receive
 from pca_server.library import Library
 from pca_server.settings import Settings
-from pca_server.state import Source, opening_state
 
 
 @pytest.fixture
@@ -15,14 +15,14 @@ def library(tmp_path):
 
 @pytest.fixture
 def example(library):
-    return lambda name: Page(opening_state(Source("example", name)), library)
+    return lambda name: Page.at(f"?example={name}", library)
 
 
 @pytest.fixture
 def upload(library):
     def upload(text):
-        source = Source("data", library.uploads.save(io.BytesIO(text.encode()), "table"))
-        return Page(opening_state(source), library)
+        upload = receive(io.BytesIO(text.encode()), "table", library).upload
+        return Page.at(f"?data={upload}", library)
 
     return upload
 

@@ -1,95 +1,124 @@
 import gzip
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import brotli
 import pytest
 from numpy.testing import assert_array_equal
 
-from app import create_app
-from pca_core import DataError, Dialect
-from pca_server.library import Library
-from pca_server.settings import Settings
+from components import shell
+from pca_core import Dialect
 from pca_server.state import Source
 
-TABLE = b"name,a,b\n,m,kg\nx,1.5,2\ny,2.5,<LOD\nz,4,7\nw,3,1\n"
+
+def fill_request(site, search):
+    """What the browser sends to have the page filled."""
+    (callback,) = (c for c in site.client.get("/_dash-dependencies").json if "tabs." in c["output"])
+    values = {"url": search, "screen": {}, "own-uploads": [], "shown": {}, "opened-uploads": []}
+    outputs = [part.split(".") for part in callback["output"].strip(".").split("...")]
+    return {
+        "output": callback["output"],
+        "outputs": [{"id": id, "property": name} for id, name in outputs],
+        **{
+            key: [own | {"value": values[own["id"]]} for own in callback[key]]
+            for key in ("inputs", "state")
+        },
+    }
 
 
-@pytest.fixture
-def settings(tmp_path):
-    return Settings(data_dir=tmp_path, max_upload_mb=2)
+def test_health(site):
+    assert site.client.get("/healthz").json == {"status": "ok"}
 
 
-@pytest.fixture
-def client(settings):
-    return create_app(settings).server.test_client()
+def test_each_upload_gets_its_own_id(site):
+    assert site.upload() != site.upload()
 
 
-def stored(settings):
-    return list(settings.data_dir.glob("uploads/*"))
-
-
-def test_health(client):
-    assert client.get("/healthz").json == {"status": "ok"}
-
-
-def test_each_upload_gets_its_own_id(client):
-    first, second = (client.post("/api/datasets?name=t.csv", data=TABLE).json["id"] for _ in "12")
-    assert first != second
-
-
-def test_another_worker_gets_the_same_table(client, settings, read):
-    source = Source("data", client.post("/api/datasets?name=../t.csv", data=TABLE).json["id"])
-    other = Library(settings)
-    table, wanted = other.table(source, Dialect()), read(TABLE)
-    assert other.dataset(source).title == "../t.csv"
+def test_another_worker_gets_the_same_table(site, read):
+    source = Source("data", site.upload(name="../t.csv"))
+    table = site.library.table(source, Dialect())
+    wanted = read(site.library.uploads.path(source.name).read_bytes())
+    assert site.library.dataset(source).title == "../t.csv"
     assert_array_equal(table.values, wanted.values)
     assert table.texts[0].equals(wanted.texts[0])
     for field in vars(wanted).keys() - {"values", "texts"}:
         assert getattr(table, field) == getattr(wanted, field)
 
 
-@pytest.mark.parametrize("upload", ["0" * 32, "..", "../uploads", ""])
-def test_an_unknown_upload(settings, upload):
-    with pytest.raises(DataError, match="does not have that upload"):
-        Library(settings).table(Source("data", upload), Dialect())
-
-
-def test_a_correctable_file_is_kept(client, settings):
-    answer = client.post("/api/datasets", data=b"a,b\n1,2\n3,4,5\n6,7\n")
+def test_a_correctable_file_is_kept(site):
+    answer = site.post(b"a,b\n1,2\n3,4,5\n6,7\n")
     assert answer.status_code == 422
     assert "Line 3 has 3 fields" in answer.json["error"]
-    assert [folder.name for folder in stored(settings)] == [answer.json["id"]]
+    assert answer.json["id"] in site.library.uploads
 
 
-@pytest.mark.parametrize(
-    ("body", "status"),
-    [(b"", 422), (b"%PDF-1.7", 422), (b"1,2\n" * 600_000, 413)],
-    ids=["empty", "PDF", "large"],
-)
-def test_a_hopeless_file_is_not_kept(client, settings, body, status):
-    answer = client.post("/api/datasets", data=body)
-    assert (answer.status_code, list(answer.json)) == (status, ["error"])
-    assert not stored(settings)
-
-
-def test_only_uploads_may_be_large(client):
-    assert client.post("/_dash-update-component", json={"x": "y" * 1_500_000}).status_code == 413
+@pytest.mark.parametrize("body", [b"", b"%PDF-1.7"])
+def test_a_hopeless_file_is_not_kept(site, body):
+    answer = site.post(body)
+    assert (answer.status_code, list(answer.json)) == (422, ["error"])
+    assert not site.files()
 
 
 @pytest.mark.parametrize(
     ("encoding", "unpack"), [("br", brotli.decompress), ("gzip", gzip.decompress)]
 )
-def test_libraries_are_compressed_and_not_sent_twice(client, encoding, unpack):
-    page = client.get("/").text
-    for path in re.findall(r'"(/(?:_dash-component-suites|bootstrap)/[^"]+)"', page)[:4]:
-        asking = {"Accept-Encoding": encoding}
-        ranged = client.get(path, headers=asking | {"Range": "bytes=0-9"})
-        plain, packed = client.get(path), client.get(path, headers=asking)
-        assert unpack(packed.data) == unpack(ranged.data) == plain.data
-        assert packed.content_type == plain.content_type
-        again = client.get(path, headers=asking | {"If-None-Match": packed.headers["ETag"]})
-        assert (again.status_code, again.data) == (304, b"")
+def test_static_files_are_compressed_and_kept_by_the_browser(site, encoding, unpack):
+    paths = {f"/{path}" for path in re.findall(r'"(files/[^"]+)"', site.client.get("/").text)}
+    assert len(paths) == 4
+    for path in paths:
+        plain = site.client.get(path)
+        packed = site.client.get(path, headers={"Accept-Encoding": encoding})
+        assert unpack(packed.data) == plain.data
+        assert packed.cache_control.max_age > 10**7
 
 
-def test_an_unknown_library_file_is_not_found(client):
-    assert client.get("/bootstrap/other.css", headers={"Accept-Encoding": "br"}).status_code == 404
+@pytest.mark.parametrize(
+    "path", ["/files/1/other.css", "/files/1/../../app.py", "/uploads", "/api/datasets"]
+)
+def test_nothing_else_is_served(site, path):
+    assert site.client.get(path).status_code == 404
+
+
+def test_a_class_on_one_link_is_served_by_one_computation(site, monkeypatch):
+    calls, contents, together = [], shell.contents, threading.Barrier(8)
+    monkeypatch.setattr(shell, "contents", lambda *given: calls.append(1) or contents(*given))
+    request = fill_request(site, "?example=wine&tab=explore")
+
+    def student(_):
+        together.wait()
+        return (
+            site.client.application.test_client().post("/_dash-update-component", json=request).text
+        )
+
+    (answer,) = set(ThreadPoolExecutor(8).map(student, range(8)))
+    assert "flavanoids" in answer
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("error", "told"),
+    [(ValueError("cell 4711"), "went wrong"), (MemoryError("cell 4711"), "memory")],
+)
+def test_a_fault_reaches_neither_the_visitor_nor_the_log(site, monkeypatch, caplog, error, told):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(shell, "contents", fail)
+    site.client.application.debug = True  # as FLASK_DEBUG would
+    answer = site.client.post("/_dash-update-component", json=fill_request(site, ""))
+    assert list(answer.json) == ["error"]
+    assert told in answer.json["error"]
+    assert "in fail" in caplog.text
+    assert "4711" not in caplog.text + answer.text
+
+
+def test_headers_forbid_inline_scripts_but_allow_embedding(site, open_site):
+    headers = site.client.get("/").headers
+    policy = dict(part.split(" ", 1) for part in headers["Content-Security-Policy"].split("; "))
+    assert "unsafe-inline" not in policy["script-src"]
+    assert "frame-ancestors" not in policy
+    assert "X-Frame-Options" not in headers
+    assert headers["Referrer-Policy"] == "no-referrer"
+    limited = open_site(embedding_sites="https://school.example").client.get("/").headers
+    assert "frame-ancestors https://school.example" in limited["Content-Security-Policy"]

@@ -48,7 +48,8 @@ def turn_column_page(page: Page, value: Position) -> State:
 def found_columns(page: Page) -> list[int]:
     """By part of the name, or by range."""
     search, names = page.view.column_search, page.table.names
-    found = {n for n, name in enumerate(names) if search.casefold() in name.casefold()}
+    part = search.casefold()
+    found = {n for n, name in enumerate(names) if part in name.casefold()}
     with suppress(DataError):
         found.update(read_ranges(search, names))
     return sorted(found)

@@ -41,7 +41,7 @@ def reading_card(page: Page) -> list[Any]:
     if source.kind == "example":
         return []
     try:
-        preview = page.library.preview(source.name, chosen)
+        preview = page.library.preview(source, chosen)
     except DataError:
         preview = Preview("workbook" if chosen.sheet else "text", chosen, [], [])
     if preview.kind == "parquet":

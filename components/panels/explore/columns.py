@@ -116,7 +116,12 @@ def card(page: Page, scene: Scene) -> list[Any]:
         None if chart == "circle" else select("Show", set_quantity, quantities, quantity),
         segmented(set_chart, CHARTS, chart),
     ]
-    figure = graph("columns-figure", columns_figure(page, scene), scene.screen)
+    figure = graph(
+        "columns-figure",
+        "The columns, against the components",
+        columns_figure(page, scene),
+        scene.screen,
+    )
     return [
         html.Div(heading, className="card-heading"),
         figure,

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import dash_bootstrap_components as dbc
 import numpy as np
 from dash import Dash, Input, Output, dcc, html, no_update, set_props
 from dash import State as Current
@@ -17,7 +16,7 @@ from components.figures.style import Screen, number
 from components.glossary import term
 from components.page import Page
 from components.panels.steps import keep_components
-from components.widgets import component_name, graph, select, table
+from components.widgets import aria, component_name, graph, select, table
 from pca_core import DataError, Result, wording
 from pca_core.advice import is_curve
 from pca_core.statistics import retention
@@ -48,14 +47,23 @@ def kept_menu(page: Page, **arguments: object) -> html.Div:
 
 def section(page: Page, scene: Scene) -> list[Any]:
     answer = page.library.resampler.poll(page.analysis_key, scene.result)
-    return [slot(_content(page, scene, answer), is_waiting=not isinstance(answer, Resampled))]
-
-
-def slot(content: list[Any] | None, is_waiting: bool) -> html.Div:
-    timer = dcc.Interval(id="resampling-timer", interval=400, disabled=not is_waiting)
-    return html.Div(
-        [html.Div(content, id="resampling", className="opened"), timer], className="whole"
+    timer = dcc.Interval(
+        id="resampling-timer", interval=400, disabled=isinstance(answer, Resampled)
     )
+    content = html.Div(_content(page, scene, answer), id="resampling", className="opened")
+    return [html.Div([content, timer], className="whole")]
+
+
+def is_waiting(page: Page) -> bool:
+    if not _is_open(page) or page.problem:
+        return False
+    answer = page.library.resampler.poll(page.analysis_key, page.analysis.result)
+    return not isinstance(answer, Resampled)
+
+
+def _is_open(page: Page) -> bool:
+    choices = page.view.explore
+    return page.state.tab == "explore" and "how-many" in (*choices.sections, choices.alone)
 
 
 def register(app: Dash, library: Library) -> None:
@@ -69,16 +77,15 @@ def register(app: Dash, library: Library) -> None:
     )
     def check(_: int, search: str, screen: dict[str, bool]) -> tuple[Any, Any]:
         try:
-            page = Page(library.links.read(search), library)
-            choices = page.view.explore
-            if page.state.tab != "explore" or "how-many" not in (*choices.sections, choices.alone):
+            page = Page.at(search, library)
+            if not _is_open(page):
                 raise PreventUpdate
             answer = library.resampler.poll(page.analysis_key, page.analysis.result)
         except DataError as error:
             return html.P(str(error)), True
         if isinstance(answer, Resampled):
             return _content(page, page.scene(Screen(**screen)), answer), True
-        set_props("resampling-progress", {"value": 100 * answer})
+        set_props("resampling-progress", {"value": str(answer)})
         return no_update, no_update
 
 
@@ -112,7 +119,12 @@ def _content(page: Page, scene: Scene, answer: Resampled | float) -> list[Any]:
     ]
     progress: list[Any] = [
         "Shuffling and resampling…",
-        dbc.Progress(id="resampling-progress", value=0 if resampled else answer * 100),
+        html.Progress(
+            id="resampling-progress",
+            max=1,
+            value=str(0 if resampled else answer),
+            **aria(label="Resampling"),
+        ),
     ]
     if resampled:
         progress = [
@@ -126,7 +138,12 @@ def _content(page: Page, scene: Scene, answer: Resampled | float) -> list[Any]:
         kept_menu(page, place="rules"),
     ]
     parts = [
-        graph("retention-figure", retention_figure(scene, resampled), scene.screen),
+        graph(
+            "retention-figure",
+            "The eigenvalues, against what each rule asks of them",
+            retention_figure(scene, resampled),
+            scene.screen,
+        ),
         html.Div(beside, className="beside"),
     ]
     return parts + (_intervals(scene, resampled) if resampled else [])
@@ -180,7 +197,12 @@ def _intervals(scene: Scene, resampled: Resampled) -> list[Any]:
         else None,
         blurred,
     ]
-    return [graph("intervals-figure", figure, scene.screen), html.Div(beside, className="beside")]
+    return [
+        graph(
+            "intervals-figure", "The weights, with their bootstrap intervals", figure, scene.screen
+        ),
+        html.Div(beside, className="beside"),
+    ]
 
 
 def blurred_warning(result: Result, kept: int) -> str:

@@ -91,7 +91,16 @@ def row_card(page: Page, scene: Scene) -> list[Any] | None:
             xaxis_title_text="", margin_b=20
         )
         shown = html.Div(
-            [graph("inspected-curves", figure, scene.screen), shown], className="opened"
+            [
+                graph(
+                    "inspected-curves",
+                    "This row, and how the components rebuild it",
+                    figure,
+                    scene.screen,
+                ),
+                shown,
+            ],
+            className="opened",
         )
     return [html.Div(heading, className="card-heading"), html.P(summary), shown]
 
@@ -126,7 +135,13 @@ def selection_card(page: Page, scene: Scene) -> list[Any] | None:
     return [
         html.Div(heading, className="card-heading"),
         html.P(summary),
-        graph("contrast-figure", figure, scene.screen, "low"),
+        graph(
+            "contrast-figure",
+            "How the selected rows differ from the rest",
+            figure,
+            scene.screen,
+            "low",
+        ),
     ]
 
 

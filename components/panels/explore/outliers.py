@@ -54,7 +54,15 @@ def section(page: Page, scene: Scene) -> list[Any]:
         else None,
     ]
     figure = outliers_figure(scene, page.distances, usable_new_rows(page))
-    return [graph("view-outliers", figure, scene.screen), html.Div(beside, className="beside")]
+    return [
+        graph(
+            "view-outliers",
+            "Each row's distance within the components and off them",
+            figure,
+            scene.screen,
+        ),
+        html.Div(beside, className="beside"),
+    ]
 
 
 def summary(page: Page) -> str:

@@ -90,8 +90,8 @@ def find_rows(page: Page, value: str) -> State:
             )
         elif text.isdecimal():
             matching |= page.table.values[:, column] == float(text)
-    if not matching.any() and text.isdecimal() and 1 <= int(text[:12]) <= len(matching):
-        matching[int(text) - 1] = True
+    if not matching.any() and text.isdecimal() and 1 <= float(text) <= len(matching):
+        matching[int(float(text)) - 1] = True
     if not 0 < len(rows := np.flatnonzero(matching).tolist()) <= MOST_FOUND:
         raise DataError(f"{wording.count(len(rows), 'row')} match {wording.quoted(text)}.")
     found = Page(page.with_view(lasso=None, toggled_rows=tuple(rows)), page.library)
@@ -191,7 +191,7 @@ def card(page: Page, scene: Scene) -> list[Any]:
     )
     return [
         html.Div(heading, className="card-heading"),
-        graph(name, figure, scene.screen),
+        graph(name, "The rows' scores", figure, scene.screen),
         html.P(text, id="caption-scores"),
     ]
 

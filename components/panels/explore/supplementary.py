@@ -72,6 +72,8 @@ def section(page: Page, scene: Scene) -> list[Any]:
 
 
 def second_file_section(page: Page, scene: Scene) -> list[Any]:
+    if not page.library.settings.uploads and not page.view.explore.second_file:
+        return [html.P("Uploads are switched off on this server.")]
     choosing: dict[str, Any] = {"data-upload-to": project_file.__name__}
     tools = [html.Button("Choose a file", className="btn btn-sm btn-primary", **choosing)]
     text = html.P(
@@ -81,7 +83,7 @@ def second_file_section(page: Page, scene: Scene) -> list[Any]:
     if (upload := page.view.explore.second_file) is not None:
         tools.append(button("Remove it", project_file, "toggle", value=None))
         try:
-            text = html.P(f"{page.library.uploads.name(upload)}: {_outcome(page)}")
+            text = html.P(f"{page.library.record(upload).name}: {_outcome(page)}")
         except DataError as error:
             text = html.P(str(error), className="caution", role="alert")
     return [html.Div([text, html.Div(tools, className="tools")], className="whole")]

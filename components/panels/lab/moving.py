@@ -42,11 +42,9 @@ def register(server: Flask, library: Library) -> None:
     def refit() -> ResponseReturnValue:
         try:
             asked = Refit.model_validate_json(request.get_data())
-            fitted = _fit(Page(library.links.read(asked.search), library), asked.changes)
+            fitted = _fit(Page.at(asked.search, library), asked.changes)
         except ValidationError:
             return {"error": "Those changes cannot be used. Press Reset."}, 400
-        except DataError as error:
-            return {"error": str(error)}, 400
         return Response(to_json(fitted), mimetype="application/json")
 
 

@@ -26,7 +26,14 @@ def layout(page: Page, scene: Scene) -> html.Div:
     if (pixels := pixel_columns(page.table, page.analysis.active)) is not None:
         shown = _pictures(page, scene, row, pixels)
     elif len(result.columns) > MOST_IN_TABLE:
-        shown = [graph("rebuild-curves", curves_figure(scene, row), scene.screen)]
+        shown = [
+            graph(
+                "rebuild-curves",
+                "The row, as measured and as rebuilt",
+                curves_figure(scene, row),
+                scene.screen,
+            )
+        ]
     else:
         shown = [_table(scene, row)]
     prepared = (
@@ -95,12 +102,22 @@ def _pictures(page: Page, scene: Scene, row: Rebuilt, pixels: Indices) -> list[A
     }
     more = f" The first {weights.shape[1]} are shown." if scene.kept > weights.shape[1] else ""
     return [
-        graph("rebuild-pictures", pictures_figure(scene, compared, 3), scene.screen, "pictures"),
+        graph(
+            "rebuild-pictures",
+            "The picture, its rebuilding and their difference",
+            pictures_figure(scene, compared, 3),
+            scene.screen,
+            "pictures",
+        ),
         html.P(
             "The rebuilt picture is the mean, plus each component times this row's score. Blue "
             f"adds, and orange takes away.{more}"
         ),
         graph(
-            "rebuild-components", pictures_figure(scene, ingredients, 6), scene.screen, "pictures"
+            "rebuild-components",
+            "The mean picture, and each component as a picture",
+            pictures_figure(scene, ingredients, 6),
+            scene.screen,
+            "pictures",
         ),
     ]

@@ -1,7 +1,7 @@
 """Choosing the one row that an experiment looks at: by a click, by its number, or by stepping."""
 
 import numpy as np
-from dash import dcc, html
+from dash import html
 
 from components.editing import calls, edit, whole_number
 from components.figures.marks import ring
@@ -61,10 +61,15 @@ def row_chooser(page: Page) -> html.Div:
     )
 
 
-def row_picker(page: Page, scene: Scene) -> dcc.Graph:
+def row_picker(page: Page, scene: Scene) -> html.Div:
     """The rotated view, with the chosen row ringed; linking.mjs reports a click on another."""
     figure, row = rotated_figure(scene), chosen_row(page)
     x, y = scene.projection.points("rotated", np.s_[row : row + 1])[0]
     figure.update_traces(selectedpoints=None)
     figure.add_shape(ring(x, y, scene.screen.theme))
-    return graph("pick-row", figure.update_layout(dragmode=False), scene.screen)
+    return graph(
+        "pick-row",
+        "The rows' scores, with the chosen row ringed",
+        figure.update_layout(dragmode=False),
+        scene.screen,
+    )

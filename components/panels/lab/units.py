@@ -65,9 +65,18 @@ def layout(page: Page, scene: Scene) -> html.Div:
         parts = [
             html.H2(title),
             graph(
-                f"units-{scale}", rotated_figure(side).update_layout(dragmode=False), scene.screen
+                f"units-{scale}",
+                f"Scores: {title}",
+                rotated_figure(side).update_layout(dragmode=False),
+                scene.screen,
             ),
-            graph(f"units-{scale}-weights", weights_figure(side), scene.screen, "short"),
+            graph(
+                f"units-{scale}-weights",
+                "The weights of PC1",
+                weights_figure(side),
+                scene.screen,
+                "short",
+            ),
             html.P(_caption(side, lab.centering), id=f"units-{scale}-caption"),
         ]
         sides.append(html.Section(parts))

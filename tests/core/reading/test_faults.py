@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from pca_core import DataError, Dialect, read_table
+from pca_core.reading import ReadLimits
 
 ROWS = [f"{n}.5,{n % 7}.25,name {n}" for n in range(60_000)]
 
@@ -64,7 +65,7 @@ def test_what_is_not_a_table(read, content, message):
 
 def test_unpacking_stops_at_the_limit(write):
     with pytest.raises(DataError, match="over the limit of 2 MB"):
-        read_table(write(gzip.compress(b"1,2\n" * 1_000_000)), max_bytes=2_000_000)
+        read_table(write(gzip.compress(b"1,2\n" * 1_000_000)), limits=ReadLimits(2_000_000))
 
 
 def test_a_stray_cell_far_from_the_table_is_named(write):
@@ -72,4 +73,4 @@ def test_a_stray_cell_far_from_the_table_is_named(write):
     workbook.active["A1"] = workbook.active["Z90000"] = 1
     workbook.save(path)
     with pytest.raises(DataError, match="row 90,000 and column 26"):
-        read_table(path, max_bytes=2_000_000)
+        read_table(path, limits=ReadLimits(2_000_000))

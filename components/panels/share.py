@@ -1,0 +1,168 @@
+"""The Share dialog: a link, its QR code, a snippet for a course page, and a saved file."""
+
+import json
+from dataclasses import replace
+from html import escape
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+import dash_bootstrap_components as dbc
+from dash import Dash, Input, Output, dcc, html
+from dash import State as Current
+from pydantic import BaseModel
+
+from components.page import Page
+from components.panels.export import SAVED
+from components.panels.status import problem_banner
+from components.panels.storage import terms
+from components.widgets import aria, icon
+from pca_core import DataError
+from pca_server.library import Library
+from pca_server.links import full_link
+from pca_server.refusals import NoRoom
+from pca_server.state import LONGEST_NOTE, LONGEST_TITLE, Stage, State
+
+LONGEST_IN_QR = 230  # a longer query needs more than 57 squares a side, too fine for the back row
+NO_ROOM = "The server has no room for a short link. The address bar holds one that works."
+ONLY_HERE = [
+    html.Strong("Only this computer can open this link. "),
+    "For a class on your network, start Eigenlens with ",
+    html.Code("eigenlens --host 0.0.0.0"),
+    " and share from the network address that it prints. For anyone else, save the analysis as a "
+    "file, or host Eigenlens on a server.",
+]
+
+
+class Asked(BaseModel):
+    """What assets/lib/sharing.mjs reports when the dialog opens."""
+
+    address: str  # of the page, without its query; only the browser knows it behind a proxy
+    stage: Stage | None = None  # where Play stands
+
+
+def dialog() -> html.Dialog:
+    typing: dict[str, Any] = {"debounce": 300, "size": "sm", "value": ""}
+    title = dbc.Input(id="share-title", maxlength=LONGEST_TITLE, autocomplete="off", **typing)
+    note = dbc.Textarea(id="share-note", maxlength=LONGEST_NOTE, rows=2, **typing)
+    closer = html.Button(icon("x-lg"), id="close-share", className="btn", **aria(label="Close"))
+    parts = [
+        html.Div([html.H2("Share this view"), closer], className="card-heading"),
+        html.Div(id="share-code"),
+        html.Div(
+            [
+                html.Label(["Title", html.Span(" (optional)", className="aside"), title]),
+                html.Label(["Note", html.Span(" (optional)", className="aside"), note]),
+                html.Div(id="share-links"),
+            ],
+            className="share-fields",
+        ),
+        dcc.Store(id="sharing"),
+    ]
+    return html.Dialog(parts, id="share-dialog", className="card", **aria(label="Share this view"))
+
+
+def heading(state: State) -> html.Div | None:
+    """The title and note of a shared link, above the view that it opens."""
+    if not (state.title or state.note):
+        return None
+    return html.Div(
+        [html.H2(state.title) if state.title else None, html.P(state.note)],
+        id="shared-heading",
+        className="card",
+    )
+
+
+def register(app: Dash, library: Library) -> None:
+    @app.callback(
+        Output("share-code", "children"),
+        Output("share-links", "children"),
+        Input("sharing", "data"),
+        Input("share-title", "value"),
+        Input("share-note", "value"),
+        Current("url", "search"),
+        prevent_initial_call=True,
+    )
+    def offer(sharing: object, title: str, note: str, search: str) -> tuple[Any, Any]:
+        asked = Asked.model_validate(sharing)
+        typed: dict[str, Any] = {"data-typed": json.dumps([title, note])}
+        try:
+            page = _to_share(Page.at(search, library), asked.stage, title, note)
+            return _code(page, asked.address), html.Div(_links(page, asked.address), **typed)
+        except DataError as error:
+            return None, problem_banner(str(error))
+        except NoRoom:
+            return None, problem_banner(NO_ROOM)
+
+
+def _to_share(page: Page, stage: Stage | None, title: str, note: str) -> Page:
+    state = replace(
+        page.with_view(play=page.view.play and (stage or page.view.play)),
+        title=title.strip()[:LONGEST_TITLE],
+        note=note.strip()[:LONGEST_NOTE],
+        presenting=False,  # that suits the teacher's projector, not a student's phone
+    )
+    return Page(state, page.library)
+
+
+def _code(page: Page, address: str) -> html.Button:
+    import segno  # noqa: PLC0415 (seldom needed)
+
+    link = address + _query(page, LONGEST_IN_QR)
+    picture = segno.make_qr(link, error="l").svg_data_uri(light="#fff", omitsize=True)
+    return html.Button(
+        [html.Img(src=picture, alt=f"QR code of {link}"), html.Span(className="aside")],
+        id="enlarge-code",
+        title="Fill the screen with the code, or go back",
+    )
+
+
+def _links(page: Page, address: str) -> list[Any]:
+    query, state = _query(page), page.state
+    name = escape(state.title or f"PCA of {page.library.dataset(state.source).title}")
+    snippet = (
+        f'<iframe src="{escape(address + query)}" title="{name}" width="100%" height="820" '
+        'style="border: 0" allowfullscreen></iframe>'
+    )
+    if state.source.kind == "data":
+        lasting = terms(page.library.settings)
+    elif query.startswith("?k="):
+        lasting = "This link's settings are kept on the server."
+    else:
+        lasting = "The link holds all its settings, so it needs nothing stored on the server."
+        if len(query) > LONGEST_IN_QR:
+            lasting += " The QR code holds a shorter one, which the server keeps."
+    saving = html.A(
+        [icon("download"), "Save as a file"],
+        href=f"export/{SAVED}{query}",
+        download=SAVED,
+        className="btn btn-sm toggle",
+    )
+    return [
+        dbc.Alert(ONLY_HERE, color="warning", fade=False) if _is_local(address) else None,
+        _copyable("Link", address + query, "btn-primary"),
+        html.P(f"Whoever opens it works on their own copy. {lasting}", className="aside"),
+        _copyable("Embed code", snippet, "toggle"),
+        html.P([saving, " with its data. Upload it to any Eigenlens to open it."]),
+    ]
+
+
+def _query(page: Page, *longest: int) -> str:
+    """A link to an upload needs the server's disk anyway, so it may as well be short."""
+    return full_link(page.state, page.library, *(longest if page.is_example else [0]))
+
+
+def _copyable(label: str, text: str, style: str) -> html.Div:
+    field = dbc.Input(value=text, readonly=True, size="sm")
+    copier = html.Button(
+        "Copy", className=f"btn btn-sm copy {style}", **aria(label=f"Copy the {label.lower()}")
+    )
+    return html.Div([html.Label([label, field]), copier], className="with-button")
+
+
+def _is_local(address: str) -> bool:
+    host = urlsplit(address).hostname or ""
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"

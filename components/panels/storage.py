@@ -1,0 +1,54 @@
+"""What the server keeps, on what terms, and the means to delete what is one's own."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from dash import html
+
+from components.widgets import aria, table
+from pca_core import DataError, wording
+from pca_server.library import Library
+from pca_server.settings import Settings
+from pca_server.uploads import Record
+
+
+def terms(settings: Settings) -> str:
+    days = settings.expiry_days
+    expiry = f", or it goes unused for {days:g} day{'s' * (days != 1)}" if days else ""
+    return (
+        f"Anyone with its link can see an upload. It stays until its uploader deletes it{expiry}."
+    )
+
+
+def records_of(uploads: Iterable[str], library: Library) -> dict[str, Record]:
+    """Of those that are still there, newest first."""
+    records = {}
+    for upload in uploads:
+        with suppress(DataError):
+            records[upload] = library.record(upload)
+    return dict(sorted(records.items(), key=lambda item: item[1].created, reverse=True))
+
+
+def own_uploads(own: dict[str, Record], settings: Settings) -> html.Section | None:
+    if not own:
+        return None
+    listed = table(
+        ["Table", "Action", "Size", "Uploaded"], (_row(*item) for item in own.items()), "limited"
+    )
+    remark = (
+        f"{terms(settings)} Whoever runs the server can read it too. Only this browser lists these."
+    )
+    return html.Section(
+        [html.H2("Your uploads"), listed, html.P(remark, className="aside")], className="card"
+    )
+
+
+def _row(upload: str, record: Record) -> list[Any]:
+    deleting: dict[str, Any] = {"data-delete": upload, "data-name": record.name}
+    return [
+        html.A(wording.shorten(record.name), href=f"?data={upload}"),
+        html.Button("Delete", className="link", **deleting, **aria(label=f"Delete {record.name}")),
+        wording.size(record.bytes),
+        f"{record.created:%Y-%m-%d %H:%M} UTC",
+    ]
