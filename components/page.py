@@ -9,20 +9,20 @@ import numpy as np
 
 from components.figures.colouring import Colouring, colour_rows
 from components.figures.projection import Projection
-from components.figures.scene import Scene
+from components.figures.scene import Density, Scene
 from components.figures.style import Screen
 from pca_core import Analysis, DataError, Dialect, Recipe, Table
-from pca_core.arrays import Indices, Mask
-from pca_core.picking import inside_polygon, thin
+from pca_core.arrays import Floats, Indices, Mask
+from pca_core.picking import Plane, count_in_cells, inside_polygon, thin, thin_inside
 from pca_core.roles import Column
 from pca_core.statistics.outliers import Distances, distances
 from pca_core.statistics.supplementary import NewRows, project
 from pca_server.library import Library
 from pca_server.links import read_link
-from pca_server.state import Lasso, Source, State, View
+from pca_server.state import Lasso, Scatter, Source, State, View
 
 T = TypeVar("T")
-DRAWN_ROWS = 5000
+DRAWN_ROWS, DENSITY_CELLS = 5000, 96
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,12 @@ class Page:
 
     state: State
     library: Library
+    screen: Screen = Screen()
 
     @classmethod
-    def at(cls, search: str, library: Library) -> "Page":
+    def at(cls, search: str, library: Library, screen: Screen = Screen()) -> "Page":
         """The page that a query string names."""
-        return cls(read_link(search, library), library)
+        return cls(read_link(search, library), library, screen)
 
     @property
     def is_example(self) -> bool:
@@ -74,7 +75,7 @@ class Page:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return self._analysis_by(self.recipe)
+        return self.library.analysis(*self.analysis_key)
 
     @cached_property
     def projection(self) -> Projection:
@@ -82,7 +83,8 @@ class Page:
 
     @cached_property
     def colouring(self) -> Colouring:
-        return colour_rows(self.analysis, self.view.colour)
+        choice = self.view.colour
+        return self.remember(("colouring", choice), lambda: colour_rows(self.analysis, choice))
 
     @property
     def kept(self) -> int:
@@ -106,17 +108,33 @@ class Page:
     def analysis_key(self) -> tuple[Source, Dialect, Recipe]:
         return self.state.source, self.state.dialect, self.recipe
 
+    def plane(self, scatter: Scatter) -> Plane:
+        if scatter == "outliers":
+            return Plane(self.distances.t2, self.distances.q)
+        return self.remember(self._plane_key(scatter), lambda: self.projection.plane(scatter))
+
+    @property
+    def is_thinned(self) -> bool:
+        return len(self.analysis.rows) > DRAWN_ROWS
+
     @cached_property
     def drawn(self) -> Indices:
-        kept = self.kept if self.state.tab == "explore" else None
-
-        def choose() -> Indices:
-            planes = [self.projection.points("centered"), self.projection.points("rotated")]
-            if kept:
-                planes.append(self.distances.points)
-            return thin(planes, self.colouring.swatch_of, DRAWN_ROWS)
-
-        return self.remember(("drawn", self.view.axes, self.view.colour, kept), choose)
+        """Of the fitted rows: an overview, more where a plot is zoomed, and any picked by name."""
+        if not self.is_thinned:
+            return np.arange(len(self.analysis.rows))
+        has_outliers = self.state.tab == "explore" and "outliers" in self.view.explore.sections
+        scatters: list[Scatter] = ["raw", "rotated", "outliers"][: 2 + has_outliers]  # type: ignore[assignment]
+        parts = [
+            self.remember(
+                ("drawn", self.view.colour, *map(self._plane_key, scatters)),
+                lambda: thin([*map(self.plane, scatters)], self.colouring.swatch_of, DRAWN_ROWS),
+            )
+        ]
+        parts += [thin_inside(self.plane(own), box, DRAWN_ROWS) for own, box in self._zooms.items()]
+        inspected, rows = self.view.explore.inspected, self.analysis.rows
+        picked = [*self.view.toggled_rows[:DRAWN_ROWS], *([] if inspected is None else [inspected])]
+        places = np.searchsorted(rows, picked).clip(max=len(rows) - 1)
+        return np.unique(np.concatenate([*parts, places[rows[places] == picked]]))
 
     @cached_property
     def selected(self) -> Mask:
@@ -124,8 +142,8 @@ class Page:
         selected = np.zeros(len(self.table), bool)
         if lasso := self.view.lasso:
             key = ("lasso", self.state.dialect, lasso)
-            rows = self.library.remember(self.state.source, key, lambda: self._rows_inside(lasso))
-            selected[rows[rows < len(selected)]] = True
+            inside = self.library.remember(self.state.source, key, lambda: self._inside(lasso))
+            selected[: len(inside)] = inside[: len(selected)]
         selected[[row for row in self.view.toggled_rows if row < len(selected)]] ^= True
         return selected
 
@@ -134,9 +152,11 @@ class Page:
         source, *rest = self.analysis_key
         return self.library.remember(source, (*rest, key), compute)
 
-    def scene(self, screen: Screen) -> Scene:
-        screen = replace(screen, large=self.state.presenting)
-        return Scene(self.projection, self.colouring, self.drawn, self.selected, self.view, screen)
+    @cached_property
+    def scene(self) -> Scene:
+        screen = replace(self.screen, large=self.state.presenting)
+        shown = self.projection, self.colouring, self.drawn, self.selected, self.view, screen
+        return Scene(*shown, self.plane, self._density if self.is_thinned else None)
 
     def with_view(self, **changes: Any) -> State:
         return replace(self.state, view=replace(self.view, **changes))
@@ -154,13 +174,31 @@ class Page:
     def _arranged(self) -> tuple[Table, list[Column]]:
         return self.library.arranged(self.state.source, self.state.dialect, self.recipe)
 
-    def _analysis_by(self, recipe: Recipe) -> Analysis:
-        return self.library.analysis(self.state.source, self.state.dialect, recipe)
+    def _inside(self, lasso: Lasso) -> Mask:
+        view = replace(self.view, axes=lasso.axes, kept=lasso.kept)
+        then = Page(replace(self.state, recipe=lasso.recipe, view=view), self.library)
+        inside = np.zeros(len(then.table), bool)
+        inside[then.analysis.rows] = inside_polygon(
+            then.plane(lasso.scatter), np.array(lasso.corners)
+        )
+        return inside
 
-    def _rows_inside(self, lasso: Lasso) -> Indices:
-        analysis = self._analysis_by(lasso.recipe)
-        if lasso.scatter == "outliers":
-            points = distances(analysis.result, lasso.kept).points
-        else:
-            points = Projection(analysis, lasso.axes).points(lasso.scatter)
-        return analysis.rows[inside_polygon(points, np.array(lasso.corners))]
+    def _plane_key(self, scatter: Scatter) -> tuple[object, ...]:
+        projection = self.projection
+        if scatter == "rotated":
+            return scatter, projection.shown_weights.tobytes()
+        return (
+            (scatter, self.kept) if scatter == "outliers" else (scatter, *projection.pair.tolist())
+        )
+
+    @property
+    def _zooms(self) -> dict[Scatter, Floats]:
+        has_plots = self.state.tab in {"steps", "explore"} and not self.view.play
+        return {own: np.array(box) for own, box in self.screen.zooms if has_plots}
+
+    def _density(self, scatter: Scatter, box: Floats) -> Density:
+        box = self._zooms.get(scatter, box)
+        return self.remember(
+            ("density", self._plane_key(scatter), box.tobytes()),
+            lambda: Density(box, count_in_cells(self.plane(scatter), box, DENSITY_CELLS)),
+        )

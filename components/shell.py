@@ -110,17 +110,17 @@ def register(app: Dash, library: Library) -> None:
     )
     def fill(
         search: str,
-        screen: dict[str, bool],
+        screen: object,
         own: list[str],
         shown: dict[str, str],
         opened: list[str] | None,
     ) -> dict[str, Any]:
         opened, state = (opened or [])[: header.REMEMBERED_UPLOADS], None
         try:
-            page, own_screen = Page.at(search, library), Screen(**screen)
+            page = Page.at(search, library, Screen.reported(screen))
             passing = library.second_file(page.state), how_many.is_waiting(page)
-            key = ("shell", page.state, own_screen, passing)
-            parts = page.remember(key, lambda: serialize(contents(page, own_screen)))
+            key = ("shell", page.state, page.screen, passing)
+            parts = page.remember(key, lambda: serialize(contents(page)))
             state, opened = page.state, header.remember_upload(opened, page.state.source)
         except DataError as error:
             blank = dict.fromkeys([*SLOTS, "mode"])
@@ -129,7 +129,7 @@ def register(app: Dash, library: Library) -> None:
         return changes(parts | serialize(personal), shown) | {"opened": opened}
 
 
-def contents(page: Page, screen: Screen) -> dict[str, Any]:
+def contents(page: Page) -> dict[str, Any]:
     """The slots that are the same for everyone who has this link."""
     state, about_data = page.state, page.state.tab != "lessons"
     # In a lesson, advice would give the answers away.
@@ -141,7 +141,7 @@ def contents(page: Page, screen: Screen) -> dict[str, Any]:
         "heading": share.heading(state),
         "lesson-bar": lessons.bar(page, state.place) if state.place else None,
         "banners": [*notices, *shaping.sliders(page)] if about_data else None,
-        "tab": _tab(page, screen),
+        "tab": _tab(page),
         "status": status.status_line(page) if about_data else None,
         "mode": f"tab-{state.tab}{' presenting' * state.presenting}",
     }
@@ -159,7 +159,7 @@ def _personal(
     }
 
 
-def _tab(page: Page, screen: Screen) -> html.Div | None:
+def _tab(page: Page) -> html.Div | None:
     if page.state.tab == "lessons":
         return lessons.index()
     if page.state.tab == "data":
@@ -170,7 +170,7 @@ def _tab(page: Page, screen: Screen) -> html.Div | None:
         return steps.layout()  # it fills itself, so that only the plots that change are redrawn
     if page.state.tab == "export":
         return export.layout(page)
-    scene, step = page.scene(screen), page.view.enlarged
+    scene, step = page.scene, page.view.enlarged
     if page.state.tab == "explore":
         return explore.layout(page, scene)
     if page.state.tab == "lab":

@@ -1,5 +1,6 @@
 """Follow a Recipe from a Table to a Result, keeping a note of every decision."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -7,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pca_core import transforms, wording
-from pca_core.arrays import Floats, Indices, Mask, quietly
+from pca_core.arrays import Indices, Mask, quietly, submatrix
+from pca_core.centering import Centered
 from pca_core.errors import DataError
-from pca_core.missing import complete
-from pca_core.pca import fit
+from pca_core.missing import Completed, complete
+from pca_core.pca import fit_matrix
 from pca_core.recipe import Keep, Recipe
 from pca_core.result import Result
 from pca_core.roles import Column, assign_roles, check_active, having
@@ -50,13 +52,16 @@ def analyze(table: Table, recipe: Recipe = Recipe()) -> Analysis:
 
 
 @quietly
-def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Analysis:
+def analyze_arranged(
+    table: Table, columns: list[Column], recipe: Recipe, earlier: Iterable[Analysis] = ()
+) -> Analysis:
+    """If an earlier analysis fitted the same rows, its cross-products are used again."""
     if len(table) < 2:
         raise DataError("PCA needs at least 2 rows to measure spread, and there is only 1.")
     check_active(table, columns)
     active = np.array(having(columns, "active"))
     rows, notes = _rows_kept(table, recipe.keep)
-    if (is_excluded := recipe.excluded_among(len(table))[rows]).any():
+    if recipe.excluded and (is_excluded := recipe.excluded_among(len(table))[rows]).any():
         rows, excluded = rows[~is_excluded], rows[is_excluded]
         labels = map(wording.shorten, spell_labels(row_labels(table, columns, excluded[:10])))
         listed = wording.listing([*labels, *[""] * (len(excluded) - 10)], at_most=10)
@@ -65,28 +70,53 @@ def analyze_arranged(table: Table, columns: list[Column], recipe: Recipe) -> Ana
             raise DataError("Fewer than 2 rows are left. Undo the last exclusion.")
     notes = [*_notes_on_odd_cells(table, active), *notes]
 
-    values, notes_on_values = transforms.apply(_submatrix(table.values, rows, active), recipe)
+    values, notes_on_values = transforms.apply(submatrix(table.values, rows, active), recipe)
     notes += notes_on_values
     if recipe.most_variable is not None and recipe.most_variable < len(active):
         kept, note = transforms.most_variable(values, recipe.most_variable)
-        values, active = values[:, kept], active[kept]
+        values, active = submatrix(values, None, kept), active[kept]
         notes.append(note)
 
     names = [table.names[column] for column in active]
-    values, is_kept, imputed, notes_on_gaps = complete(values, names, recipe.missing, recipe.scale)
-    frame = pd.DataFrame(values, row_labels(table, columns, rows[is_kept]), names, copy=False)
-    result = fit(frame, recipe.scale)
+    if recipe.changes_values or (table.extents.present[active] < len(table)).any():
+        completed = complete(values, names, recipe.missing, recipe.scale)
+    else:
+        completed = Completed(values, np.ones(len(rows), bool), np.zeros(len(rows), bool), [])
+    values, is_kept, imputed, notes_on_gaps = completed
+    fitted = rows if len(values) == len(rows) else rows[is_kept]
+    known = None if imputed.any() else _centered_before(earlier, table, recipe, fitted, active)
+    result = fit_matrix(
+        known or values, recipe.scale, row_labels(table, columns, fitted), pd.Index(names)
+    )
     return Analysis(
         table,
         recipe,
         columns,
         active,
-        rows[is_kept],
+        fitted,
         rows[~is_kept],
         imputed,
         result,
         notes + notes_on_gaps,
     )
+
+
+def _centered_before(
+    earlier: Iterable[Analysis], table: Table, recipe: Recipe, rows: Indices, active: Indices
+) -> Centered | None:
+    def treatment(own: Recipe) -> object:
+        return own.missing_codes, own.log, own.snv and own.roles, own.snv  # SNV mixes the columns
+
+    for other in earlier:
+        if (
+            other.table is table
+            and treatment(other.recipe) == treatment(recipe)
+            and np.isin(active, other.active).all()
+            and not other.imputed.any()
+            and (other.rows is rows or np.array_equal(other.rows, rows))
+        ):
+            return other.result.centered.only(np.searchsorted(other.active, active), recipe.scale)
+    return None
 
 
 def dropped_rows(analysis: Analysis) -> dict[str, Indices]:
@@ -115,17 +145,18 @@ def why_dropped(analysis: Analysis, row: int) -> str:
     causes = {
         "missing": np.isnan(cells),
         "a missing-value code in": np.isin(cells, recipe.missing_codes),
-        "no logarithm of": np.isnan(transforms.take_logs(cells, recipe.log)[0]),
     }
+    if recipe.log != "none":
+        causes["no logarithm of"] = np.isnan(transforms.take_logs(cells, recipe.log))
     for cause, found in causes.items():
-        if found.any() and (recipe.log != "none" or "logarithm" not in cause):
+        if found.any():
             return f"{cause} {wording.named([table.names[n] for n in analysis.active[found]], 3)}"
     return "SNV is undefined for a flat row"
 
 
 def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
     if keep is None:
-        return np.arange(len(table)), []
+        return table.all_rows, []
     if not 0 <= keep.column < len(table.names):
         raise DataError(f"There is no column {keep.column + 1} to choose rows by.")
     if not keep.levels:
@@ -142,20 +173,17 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
     )
 
 
-def _submatrix(values: Floats, rows: Indices, columns: Indices) -> Floats:
-    """Without a copy, in the usual case of all rows and adjacent columns."""
-    adjacent = columns[-1] - columns[0] + 1 == len(columns)
-    part = values[:, columns[0] : columns[-1] + 1] if adjacent else values[:, columns]
-    return part if len(rows) == len(values) else part[rows]
-
-
 def row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
     """The first label column, by preference one of text; else the rows' numbers, from 1."""
     label = min(having(columns, "label"), key=lambda n: n not in table.texts, default=None)
+    if label is None and len(rows) == len(table):
+        return pd.RangeIndex(1, len(rows) + 1, name="row")
     if label is None:
         return pd.Index(rows + 1, name="row")
     cells = table.texts[label].array if label in table.texts else table.values[:, label]
-    return pd.Index(cells[rows], name=table.names[label])
+    return pd.Index(
+        cells if len(rows) == len(table) else cells[rows], name=table.names[label], copy=False
+    )
 
 
 def spell_labels(labels: pd.Index) -> list[str]:

@@ -1,6 +1,11 @@
-"""Names for the arrays that travel through the package."""
+"""The arrays that travel through the package, and the means to work on them a block at a time."""
 
+import math
+import mmap
+import os
+import tempfile
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +13,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Codes = NDArray[np.unsignedinteger[Any]]  # as narrow as they can be
 
 BLOCK_CELLS = 65_536  # half a megabyte, so that a block stays in the processor's cache
+MOST_COPIED_CELLS = 4_000_000
+MOST_CELLS_IN_MEMORY = 8_000_000
 
 
 # A cell may hold 1e308. Arithmetic on it may overflow without fuss, since `fit` refuses it by name.
@@ -25,3 +33,65 @@ def row_blocks(rows: int, columns: int, at_least: int = 1) -> Iterator[slice]:
 def evenly_spaced(count: int, about: int) -> slice:
     """A sample of `count` items that spans them all."""
     return slice(None, None, max(1, count // about))
+
+
+def tally(codes: Codes, levels: int) -> Indices:
+    """np.bincount, which alone would first widen all codes to eight bytes."""
+    blocks = row_blocks(len(codes), 1, at_least=levels)
+    return np.asarray(sum(np.bincount(codes[rows], minlength=levels) for rows in blocks))
+
+
+def allocate(rows: int, columns: int) -> Floats:
+    """An empty table, column by column. A large one lies in a temporary file."""
+    shape = rows, columns
+    if math.prod(shape) <= MOST_CELLS_IN_MEMORY:
+        return np.empty(shape, order="F")
+    with tempfile.TemporaryFile() as file:
+        if hasattr(os, "posix_fallocate"):  # or a full disk would show as a crash on writing
+            os.posix_fallocate(file.fileno(), 0, 8 * math.prod(shape))
+        return np.asarray(np.memmap(file, np.float64, "w+", shape=shape, order="F"))
+
+
+def is_mapped(array: object) -> bool:
+    return isinstance(array, mmap.mmap) or (isinstance(array, np.ndarray) and is_mapped(array.base))
+
+
+class Submatrix:
+    """Some rows and columns of a large table. Only the part that is asked for gets copied."""
+
+    def __init__(self, whole: Floats, rows: Indices | None, columns: Indices) -> None:
+        self.whole, self.rows, self.columns = whole, rows, columns
+        self.shape = len(whole if rows is None else rows), len(columns)
+        self.dtype, self.size = whole.dtype, math.prod(self.shape)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, where: Any) -> Floats:
+        """As numpy would, except that two lists give all their combinations."""
+        rows, columns = where if isinstance(where, tuple) else (where, np.s_[:])
+        rows, columns = rows if self.rows is None else self.rows[rows], self.columns[columns]
+        if np.ndim(rows) == 0 or np.ndim(columns) == 0:  # a slice, too
+            return np.asarray(self.whole[rows, columns])
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows.ravel()
+        part = np.empty((len(rows), columns.size), order="F")
+        for own, column in zip(part.T, columns.ravel(), strict=True):
+            np.take(self.whole[:, column], rows, out=own, mode="clip")  # "raise" would buffer
+        return part
+
+
+Matrix = Floats | Submatrix
+
+
+def submatrix(values: Matrix, rows: Indices | None, columns: Indices | None = None) -> Matrix:
+    """None stands for all. There is no copy of all rows of adjacent columns, or of a large part."""
+    columns = np.arange(values.shape[1]) if columns is None else columns
+    rows = None if rows is None or len(rows) == len(values) else rows
+    if isinstance(values, Submatrix):
+        if values.rows is not None:
+            rows = values.rows if rows is None else values.rows[rows]
+        columns, values = values.columns[columns], values.whole
+    if rows is None and (np.diff(columns) == 1).all():
+        return values[:, columns[0] : columns[-1] + 1]
+    part = Submatrix(values, rows, columns)
+    return part[:] if part.size <= MOST_COPIED_CELLS else part

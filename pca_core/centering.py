@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from pca_core.arrays import Floats, Indices, Mask, evenly_spaced, row_blocks
+from pca_core.arrays import (
+    Floats,
+    Indices,
+    Mask,
+    Matrix,
+    allocate,
+    evenly_spaced,
+    row_blocks,
+    submatrix,
+)
 
 Scale = Literal["standardize", "center", "pareto"]
 SCALE_POWERS: dict[Scale, float] = {"standardize": 1.0, "center": 0.0, "pareto": 0.5}
@@ -21,19 +31,30 @@ class Centered:
     enough to center them; `shift` takes off the bulk, exactly, and `remainder` the rest.
     """
 
-    values: Floats
+    values: Matrix
     shift: Floats
     remainder: Floats
-    sd: Floats
-    constant: Mask
-    divisor: Floats
-    tall_covariance: Floats | None
+    unscaled: Floats  # a tall table's covariance matrix; a wide one's variances alone
+    scale: Scale
+
+    @cached_property
+    def sd(self) -> Floats:
+        variances = self.unscaled.diagonal() if self.unscaled.ndim == 2 else self.unscaled
+        return np.sqrt(np.maximum(variances, 0))
+
+    @cached_property
+    def constant(self) -> Mask:
+        return self.sd <= 2 * EPSILON * np.abs(self.shift)
+
+    @cached_property
+    def divisor(self) -> Floats:
+        return np.where(self.constant, 1.0, self.sd ** SCALE_POWERS[self.scale])
 
     @property
     def mean(self) -> Floats:
         return self.shift + self.remainder
 
-    @property
+    @cached_property
     def factor(self) -> Floats:
         """1 / divisor; 0 for a constant column, which must not become noise blown up."""
         return np.where(self.constant, 0.0, 1 / self.divisor)
@@ -58,43 +79,63 @@ class Centered:
 
     def covariance(self, columns: Indices) -> Floats:
         """ZᵀZ / (n − 1) among some columns."""
-        if self.tall_covariance is not None:
-            return self.tall_covariance[np.ix_(columns, columns)]
+        if self.unscaled.ndim == 2:
+            is_all = np.array_equal(columns, np.arange(len(self.sd)))
+            matrix = self.unscaled if is_all else self.unscaled[np.ix_(columns, columns)]
+            matrix = matrix * self.factor[columns]
+            matrix *= self.factor[columns, None]
+            return matrix
         part = self.take(columns=columns)
         return np.asarray(part.T @ part / (len(part) - 1))
 
-    def rotate(self, weights: Floats, rows: slice | Indices = np.s_[:]) -> Floats:
+    def rotate(self, weights: Floats, rows: slice | Indices | None = None) -> Floats:
         """Z · weights, with the scaling folded into the weights: (rows, k)."""
-        values, scaled = self.values[rows], weights * self.factor[:, None]
-        offset = self.remainder @ scaled
-        scores = np.empty((len(values), weights.shape[1]))
-        for block in row_blocks(len(values), len(weights), at_least=32):
-            np.matmul(values[block] - self.shift, scaled, out=scores[block])
-            scores[block] -= offset
+        values, scaled = self.values if rows is None else self.values[rows], weights.T * self.factor
+        # Subtracting afterwards spares a pass over the cells, at the cost of two digits at most.
+        is_near_zero = bool((np.abs(self.shift) * self.factor <= 100 * self.sd * self.factor).all())
+        offset = scaled @ (self.mean if is_near_zero else self.remainder)
+        scores = allocate(len(values), len(scaled))
+        for block in row_blocks(len(values), len(weights), at_least=1024 if is_near_zero else 32):
+            part = values[block] if is_near_zero else values[block] - self.shift
+            np.subtract(scaled @ part.T, offset[:, None], out=scores[block].T)
         return scores
 
+    def only(self, columns: Indices, scale: Scale) -> "Centered":
+        """Some of the columns, on any scale, without reading a cell again."""
+        values = submatrix(self.values, None, columns)
+        if self.unscaled.ndim == 1 and len(values) > len(columns):  # no longer wide
+            return center(values, scale)
+        unscaled = self.unscaled[np.ix_(*[columns] * self.unscaled.ndim)]
+        return Centered(values, self.shift[columns], self.remainder[columns], unscaled, scale)
 
-def center(values: Floats, scale: Scale, subtract_mean: bool = True) -> Centered:
+
+def center(values: Matrix, scale: Scale, subtract_mean: bool = True) -> Centered:
     """Find the means and spreads in one pass; for a tall table, the covariance too."""
     n, p = values.shape
-    tall = n > p
     # Any value near the mean keeps the sums of squares from cancelling.
     shift = values[evenly_spaced(n, max(32, n // 1000))].mean(axis=0, dtype=np.float64)
     shift *= subtract_mean
-    sums, products = np.zeros(p), np.zeros((p, p) if tall else p)
-    for rows in row_blocks(n, p, at_least=min(4 * p, 2048) if tall else 1):
+    sums, products = (_cross_products if n > p else _squares)(values, shift)
+    remainder = sums / n * subtract_mean
+    products -= np.outer(sums, remainder) if n > p else sums * remainder
+    products /= n - 1
+    return Centered(values, shift, remainder, products, scale)
+
+
+def _cross_products(values: Matrix, shift: Floats) -> tuple[Floats, Floats]:
+    n, p = values.shape
+    sums, products = np.zeros(p), np.zeros((p, p))
+    for rows in row_blocks(n, p, at_least=min(4 * p, 2048)):
         block = values[rows] - shift
         sums += np.ones(len(block)) @ block
-        products += block.T @ block if tall else np.einsum("ij,ij->j", block, block)
+        products += block.T @ block
+    return sums, products
 
-    remainder = sums / n * subtract_mean
-    products -= np.outer(sums, remainder) if tall else sums * remainder
-    products /= n - 1
-    sd = np.sqrt(np.maximum(products.diagonal() if tall else products, 0))
-    constant = sd <= 2 * EPSILON * np.abs(shift)
-    divisor = np.where(constant, 1.0, sd ** SCALE_POWERS[scale])
-    if tall:
-        factor = np.where(constant, 0.0, 1 / divisor)
-        products *= factor
-        products *= factor[:, None]
-    return Centered(values, shift, remainder, sd, constant, divisor, products if tall else None)
+
+def _squares(values: Matrix, shift: Floats) -> tuple[Floats, Floats]:
+    sums, squares = np.empty((2, len(shift)))
+    for columns in row_blocks(len(shift), len(values)):
+        strip = values[:, columns] - shift[columns]
+        sums[columns] = np.ones(len(strip)) @ strip
+        squares[columns] = np.einsum("ij,ij->j", strip, strip)
+    return sums, squares

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Floats, Indices
+from pca_core.arrays import Floats, Indices, allocate, quietly, row_blocks
 from pca_core.centering import Scale, center
-from pca_core.pca import fit
+from pca_core.pca import fit, fit_matrix
 from pca_core.result import Result
 
 Point = tuple[float, float]
@@ -16,6 +16,9 @@ Point = tuple[float, float]
 
 def fit_pair(result: Result, pair: Indices, changes: Mapping[int, Point | None]) -> Result:
     """Two columns' own PCA, centered only. A change moves a row, removes it, or adds a new one."""
+    if not changes:
+        own = result.centered.only(pair, "center")
+        return fit_matrix(own, "center", result.rows, result.columns[pair])
     points = result.centered.values[:, pair]
     placed = [point for point in changes.values() if point is not None]
     unchanged = np.delete(points, [row for row in changes if row < len(points)], axis=0)
@@ -39,15 +42,17 @@ def line_angles(pair: Result) -> Angles:
     )
 
 
+@quietly
 def fit_in_other_unit(
     result: Result, column: int, factor: float, scale: Scale, subtract_mean: bool
 ) -> Result:
     """Without centering, spread is measured from 0, as `prcomp(center=FALSE)` does."""
-    values = result.centered.values.copy(order="K")
-    values[:, column] *= factor
-    table = pd.DataFrame(values, result.rows, result.columns, copy=False)
-    centered_fit = fit(table, scale)  # which also checks the new values
-    return centered_fit if subtract_mean else Result(center(values, scale, False), scale, table)
+    centered = result.centered
+    factors = np.where(np.arange(len(result.columns)) == column, factor, 1)
+    values = allocate(*centered.values.shape)
+    for rows in row_blocks(*values.shape):
+        np.multiply(centered.values[rows], factors, out=values[rows])
+    return fit_matrix(center(values, scale, subtract_mean), scale, result.rows, result.columns)
 
 
 class Rebuilt(NamedTuple):

@@ -41,8 +41,7 @@ class Company(NamedTuple):
 
 def guess_roles(table: Table) -> list[Guess]:
     values, name_hints = table.values, hints(table.names)
-    present = len(table) - np.isnan(values).sum(0)
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    present, low, high = table.extents
     varies, sample = low < high, values[evenly_spaced(len(table), 500)]
     whole = np.count_nonzero(sample > np.floor(sample), axis=0) == 0
     # Wide-ranging whole numbers are continuous too, except in a large table of counts.
@@ -91,7 +90,9 @@ def _guess_text(table: Table, column: int) -> Guess:
     sample = sample[sample != ""]
     if len(sample) and np.mean([bool(DATE.fullmatch(cell)) for cell in sample]) > 0.8:
         return Guess("ignored", "dates or times")
-    levels = text.nunique()
+    # Counting ten million distinct names would take long, and tell nothing more.
+    is_many = len(text) > 10_000 and text[:10_000].nunique() > MOST_GROUPS
+    levels = len(text) if is_many else len(table.groups(column).levels)
     if levels == 1:
         return Guess("ignored", "constant")
     if levels <= min(MOST_GROUPS, max(len(text) / 2, min(len(text) - 1, 3))):

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pca_core import wording
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, Matrix
 from pca_core.centering import SCALE_POWERS, Centered, Scale, center
 from pca_core.errors import DataError
 from pca_core.result import Result
@@ -29,14 +29,23 @@ def fit(data: pd.DataFrame | ArrayLike, scale: Scale = "standardize") -> Result:
     units) or "pareto" (divide by the square root of its standard deviation).
     Raises `DataError`, a `ValueError`, for text, missing values or too little data.
     """
+    table = _as_table(data)
+    result = fit_matrix(_as_floats(table), scale, table.index, table.columns)
+    result.keep_alive = table
+    return result
+
+
+def fit_matrix(
+    values: Matrix | Centered, scale: Scale, rows: pd.Index, columns: pd.Index
+) -> Result:
+    """The same, from floats and their labels; or from floats that are centered already."""
     if scale not in SCALE_POWERS:
         raise DataError(f"scale must be one of {', '.join(SCALE_POWERS)}, not {scale!r}.")
-    table = _as_table(data)
-    _check_size(*table.shape)
+    _check_size(len(rows), len(columns))
     with np.errstate(all="ignore"):
-        centered = center(_as_floats(table), scale)
-    _check_values(centered, table.columns)
-    return Result(centered, scale, table)
+        centered = values if isinstance(values, Centered) else center(values, scale)
+        _check_values(centered, columns)
+    return Result(centered, rows, columns)
 
 
 def _as_table(data: pd.DataFrame | ArrayLike) -> pd.DataFrame:

@@ -1,13 +1,25 @@
 """Choose for a plot: its two columns, the rows worth drawing, and those inside a lasso."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.arrays import Floats, Indices, Mask, quietly
+from pca_core.arrays import Codes, Floats, Indices, Mask, quietly, row_blocks
 
-EXTREMES_PER_PLANE = 40
+EXTREMES = 40  # of each plane
+
+
+class Plane(NamedTuple):
+    """Where every fitted row lies in a scatter plot."""
+
+    x: Floats
+    y: Floats
+
+    def at(self, rows: Indices | Mask) -> Floats:
+        return np.column_stack([self.x[rows], self.y[rows]])
 
 
 def plotted_pair(analysis: Analysis, x: int | None, y: int | None) -> Indices:
@@ -36,41 +48,83 @@ def _telling_pair(plane: Floats, x: int | None, y: int | None) -> tuple[int, int
 
 
 @quietly
-def inside_polygon(points: Floats, corners: Floats) -> Mask:
-    """Which (n, 2) points lie in a polygon, by the even-odd rule that plotly's lasso uses."""
-    near = np.flatnonzero(((points >= corners.min(0)) & (points <= corners.max(0))).all(1))
-    # Sorted by height, the points level with an edge are one slice.
-    near = near[np.argsort(points[near, 1])]
-    x, y = points[near].T
-    crossed = np.zeros(len(near), bool)
-    for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
-        if y0 != y1:
-            level = slice(*np.searchsorted(y, sorted([y0, y1])))
-            crossed[level] ^= x[level] < x0 + (y[level] - y0) / (y1 - y0) * (x1 - x0)
-    inside = np.zeros(len(points), bool)
-    inside[near[crossed]] = True
+def inside_polygon(plane: Plane, corners: Floats) -> Mask:
+    """Which points lie in a polygon, by the even-odd rule that plotly's lasso uses."""
+    inside = inside_box(plane, np.array([corners.min(0), corners.max(0)]))
+    edges = list(zip(corners, np.roll(corners, 1, axis=0), strict=True))
+    for block in row_blocks(len(inside), 1, at_least=1 << 18):
+        near = block.start + np.flatnonzero(inside[block])
+        # Sorted by height, the points level with an edge are one slice.
+        near = near[np.argsort(plane.y[near])]
+        x, y, crossed = plane.x[near], plane.y[near], np.zeros(len(near), bool)
+        for (x0, y0), (x1, y1) in edges:
+            if y0 != y1:
+                level = slice(*np.searchsorted(y, sorted([y0, y1])))
+                crossed[level] ^= x[level] < x0 + (y[level] - y0) / (y1 - y0) * (x1 - x0)
+        inside[near] = crossed
     return inside
 
 
-def thin(planes: Sequence[Floats], groups: Indices, budget: int) -> Indices:
-    """About `budget` rows, at random, but with each plane's outliers and the small groups."""
+def inside_box(plane: Plane, box: Floats) -> Mask:
+    """A box is its lower left and its upper right corner."""
+    (left, bottom), (right, top) = box
+    return np.asarray(
+        (plane.x >= left) & (plane.x <= right) & (plane.y >= bottom) & (plane.y <= top)
+    )
+
+
+def thin(planes: Sequence[Plane], groups: Codes, budget: int) -> Indices:
+    """`budget` rows, at random, but with each plane's outliers and the small groups."""
     n = len(groups)
     if n <= budget:
         return np.arange(n)
     random = np.random.default_rng(0)
-    chosen = [random.choice(n, budget, replace=False)]
-    chosen += [_extremes(points) for points in planes]
-    sizes = np.bincount(groups)
+    sample = random.choice(n, budget, replace=False)
+    wanted = [_extremes(plane, sample) for plane in planes]
+    sizes = np.array([np.count_nonzero(groups == group) for group in range(int(groups.max()) + 1)])
     quota = max(1, min(100, budget // (4 * len(sizes))))
     for group in np.flatnonzero(sizes * budget < quota * n):
-        chosen.append(random.permutation(np.flatnonzero(groups == group))[:quota])
-    return np.unique(np.concatenate(chosen))
+        wanted.append(random.permutation(np.flatnonzero(groups == group))[:quota])
+    return np.sort(pd.unique(np.concatenate([*wanted, sample]))[:budget])
 
 
-def _extremes(points: Floats) -> Indices:
+def thin_inside(plane: Plane, box: Floats, budget: int) -> Indices:
+    """The rows in a box; at random, if they are too many."""
+    rows = np.flatnonzero(inside_box(plane, box))
+    return np.random.default_rng(0).choice(rows, min(budget, len(rows)), replace=False)
+
+
+@quietly
+def count_in_cells(plane: Plane, box: Floats, cells: int) -> Indices:
+    """How many points lie in each cell of a grid over a box: (up, across)."""
+    counts, per_unit = np.zeros((cells + 2) ** 2, np.intp), cells / np.ptp(box, axis=0)
+    for block in row_blocks(len(plane.x), 1):
+        # What lies outside goes to a border, which is cut off.
+        across, up = (
+            ((own[block] - low) * scale + 1).clip(0, cells + 1).astype(np.intp)
+            for own, low, scale in zip(plane, box[0], per_unit, strict=True)
+        )
+        counts += np.bincount(up * (cells + 2) + across, minlength=len(counts))
+    return counts.reshape(cells + 2, -1)[1:-1, 1:-1]
+
+
+@quietly
+def _extremes(plane: Plane, sample: Indices) -> Indices:
     """The ends of both axes, and the points furthest from the cloud, given its shape."""
-    centered = points - points.mean(0)
-    centered /= np.abs(centered).max(0).clip(np.finfo(float).tiny)
-    distances = np.einsum("ij,ij->i", centered @ np.linalg.pinv(centered.T @ centered), centered)
-    furthest = np.argpartition(distances, -EXTREMES_PER_PLANE)[-EXTREMES_PER_PLANE:]
-    return np.concatenate([furthest, points.argmin(0), points.argmax(0)])
+    ends = np.array([find(own) for own in plane for find in (np.argmin, np.argmax)])
+    points = plane.at(np.concatenate([sample, ends]))
+    middle, size = points.mean(0), np.ptp(points, axis=0).clip(np.finfo(float).tiny)
+    variances, directions = np.linalg.eigh(np.cov(((points - middle) / size).T))
+    whitening = directions.T / np.sqrt(variances.clip(1e-15))[:, None] / size
+    furthest, distances = ends[:0], np.empty(0)
+    for block in row_blocks(len(plane.x), 4):
+        own = whitening @ np.array([plane.x[block] - middle[0], plane.y[block] - middle[1]])
+        own = np.einsum("ij,ij->j", own, own)
+        better = np.flatnonzero(own > (distances[-1] if len(distances) == EXTREMES else -1))
+        furthest, distances = (
+            np.append(furthest, block.start + better),
+            np.append(distances, own[better]),
+        )
+        order = np.argsort(-distances)[:EXTREMES]
+        furthest, distances = furthest[order], distances[order]
+    return np.concatenate([ends, furthest])

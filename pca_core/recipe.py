@@ -69,6 +69,10 @@ class Recipe:
     missing: Missing = "auto"
     scale: Scale = "standardize"
 
+    @property
+    def changes_values(self) -> bool:
+        return bool(self.missing_codes) or self.log != "none" or self.snv
+
     def excluded_among(self, rows: int) -> Mask:
         excluded = np.zeros(rows // 8 + 1, np.uint8)
         for bits in (own.bits(rows) for own in self.excluded):

@@ -26,13 +26,13 @@ def component_names(count: int) -> list[str]:
 class Result:
     """What `fit` returns. The eigenvectors are found when they are first needed."""
 
-    def __init__(self, centered: Centered, scale: Scale, data: pd.DataFrame) -> None:
+    keep_alive: object = None  # the frame that the values belong to; see `_as_table` in pca.py
+
+    def __init__(self, centered: Centered, rows: pd.Index, columns: pd.Index) -> None:
         self._centered = centered
-        self._data = data
         self._witness = self._sample().copy()
-        self.scale = scale
-        self.rows, self.columns = data.index, data.columns
-        self._largest_rank = min(len(data) - 1, int((~centered.constant).sum()))
+        self.scale, self.rows, self.columns = centered.scale, rows, columns
+        self._largest_rank = min(len(rows) - 1, int((~centered.constant).sum()))
 
     @property
     def centered(self) -> Centered:
@@ -145,7 +145,7 @@ class Result:
         )
 
     def _solve(self, count: int) -> Components:
-        solver = choose_solver(*self._data.shape)
+        solver = choose_solver(len(self.rows), len(self.columns))
         return drop_unresolved(solver(self.centered, count), self._centered)
 
     def _sample(self) -> Floats:

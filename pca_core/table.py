@@ -1,14 +1,16 @@
 """A table as it was read: every column is numbers or text, and no role is assigned yet."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Floats, Indices
+from pca_core.arrays import Codes, Floats, Indices, row_blocks
 
 Separator = Literal[",", ";", "\t", "|", " "]
 DecimalMark = Literal[".", ","]
@@ -42,11 +44,20 @@ class OddCells(NamedTuple):
 
 
 class Groups(NamedTuple):
-    codes: Indices  # for each row, a position in `levels`
+    codes: Codes  # for each row, a position in `levels`
     levels: list[str]
 
 
+class Extents(NamedTuple):
+    """For each column."""
+
+    present: Indices  # how many cells hold a number
+    low: Floats
+    high: Floats
+
+
 MISSING_LEVEL = "(blank)"
+MOST_KEPT_LEVELS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +79,10 @@ class Table:
         size = f"Table of {len(self):,} rows × {len(self.names):,} columns"
         return "\n".join([size, repr(self.to_frame().head()), *self.notes])
 
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes + sum(text.nbytes for text in self.texts.values())
+
     def to_frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.values, columns=list(self.names))
         for column, text in self.texts.items():
@@ -85,16 +100,44 @@ class Table:
 
     def groups(self, column: int) -> Groups:
         """A column's distinct values, sorted, and which of them each row has."""
-        if column in self.texts:
-            codes, found = pd.factorize(self.texts[column], sort=True)
-            return Groups(codes, [level or MISSING_LEVEL for level in found])
-        codes, numbers = pd.factorize(self.values[:, column], sort=True, use_na_sentinel=False)
-        return Groups(codes, [spell(number) or MISSING_LEVEL for number in numbers])
+        if column not in self._groups:
+            cells: Any = self.texts[column] if column in self.texts else self.values[:, column]
+            codes, found = pd.factorize(cells, sort=True, use_na_sentinel=False)
+            levels = found.tolist() if column in self.texts else map(spell, found)
+            groups = Groups(
+                codes.astype(np.min_scalar_type(len(found))),
+                [level or MISSING_LEVEL for level in levels],
+            )
+            if len(found) > MOST_KEPT_LEVELS:
+                return groups
+            self._groups[column] = groups
+        return self._groups[column]
+
+    @cached_property
+    def all_rows(self) -> Indices:
+        """0, 1, 2…: one array for every analysis that leaves no row out."""
+        return np.arange(len(self))
+
+    @cached_property
+    def extents(self) -> Extents:
+        height, width = self.values.shape
+        present, (low, high) = np.full(width, height), np.empty((2, width))
+        for columns in row_blocks(width, height):
+            part = self.values[:, columns]
+            low[columns], high[columns] = part.min(0), part.max(0)
+            if np.isnan(low[columns]).any():
+                present[columns] -= np.count_nonzero(np.isnan(part), axis=0)
+                low[columns], high[columns] = np.fmin.reduce(part), np.fmax.reduce(part)
+        return Extents(present, low, high)
+
+    @cached_property
+    def _groups(self) -> dict[int, Groups]:
+        return {}
 
 
 def spell(value: float) -> str:
     """The shortest text that reads back as this number; nothing for a missing one."""
-    return "" if np.isnan(value) else repr(float(value)).removesuffix(".0")
+    return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
 
 
 def distinct_names(names: Iterable[str]) -> tuple[str, ...]:

@@ -7,10 +7,13 @@ from contextlib import contextmanager
 import numpy as np
 
 from pca_core import wording
-from pca_core.arrays import Floats, Indices
+from pca_core.arrays import Floats, Indices, Mask, Matrix, allocate, row_blocks
 from pca_core.errors import DataError
 from pca_core.recipe import Log, Recipe
 from pca_core.table import spell
+
+# Each with the value above which it is defined.
+LOGS: dict[Log, tuple[str, int]] = {"log10": ("log10(x)", 0), "log2p1": ("log2(x + 1)", -1)}
 
 
 @contextmanager
@@ -20,57 +23,64 @@ def allowing_empty() -> Iterator[None]:
         yield
 
 
-def apply(values: Floats, recipe: Recipe) -> tuple[Floats, list[str]]:
+def apply(values: Matrix, recipe: Recipe) -> tuple[Matrix, list[str]]:
     """The steps that treat each row by itself."""
-    notes = []
-    if recipe.missing_codes:
-        values, note = blank_codes(values, recipe.missing_codes)
-        notes.append(note)
-    if recipe.log != "none":
-        values, note = take_logs(values, recipe.log)
-        notes.append(note)
-    if recipe.snv:
-        values, note = standardize_rows(values)
-        notes.append(note)
-    return values, notes
-
-
-def blank_codes(values: Floats, codes: tuple[float, ...]) -> tuple[Floats, str]:
-    coded = np.isin(values, codes)
-    listed = wording.listing([spell(code) for code in codes])
-    note = f"Counted {listed} as missing, in {wording.count(int(coded.sum()), 'cell')}."
-    return np.where(coded, np.nan, values), note
-
-
-def take_logs(values: Floats, log: Log) -> tuple[Floats, str]:
-    formula, floor = ("log10(x)", 0) if log == "log10" else ("log2(x + 1)", -1)
-    undefined = values <= floor
-    defined = np.where(undefined, np.nan, values)
-    note = f"Took {formula} of the active columns."
-    if undefined.any():
-        cells = wording.count(int(undefined.sum()), "value")
-        note += f" It is undefined for {cells} of {floor} or less, now counted as missing."
-    return np.log10(defined) if log == "log10" else np.log1p(defined) / np.log(2), note
-
-
-def standardize_rows(values: Floats) -> tuple[Floats, str]:
-    """The standard normal variate: removes each spectrum's own offset and gain."""
-    if values.shape[1] < 3:
+    if not recipe.changes_values:
+        return values, []
+    if recipe.snv and values.shape[1] < 3:
         raise DataError("SNV needs at least 3 active columns.")
+    changed, coded, undefined, flat = allocate(*values.shape), 0, 0, 0
+    for rows in row_blocks(*values.shape):
+        block = values[rows]
+        if recipe.missing_codes:
+            is_code = np.isin(block, recipe.missing_codes)
+            block, coded = np.where(is_code, np.nan, block), coded + int(is_code.sum())
+        if recipe.log != "none":
+            undefined += int((block <= LOGS[recipe.log][1]).sum())
+            block = take_logs(block, recipe.log)
+        if recipe.snv:
+            block, is_flat = _standardize_rows(block)
+            flat += int(is_flat.sum())
+        changed[rows] = block
+    return changed, _notes(recipe, coded, undefined, flat)
+
+
+def take_logs(values: Floats, log: Log) -> Floats:
+    defined = np.where(values <= LOGS[log][1], np.nan, values)
+    return np.asarray(np.log10(defined) if log == "log10" else np.log1p(defined) / np.log(2))
+
+
+def _standardize_rows(values: Floats) -> tuple[Floats, Mask]:
+    """The standard normal variate: removes each spectrum's own offset and gain."""
     with allowing_empty():
         flat = np.nanmin(values, axis=1) == np.nanmax(values, axis=1)
         spread = np.where(flat, np.nan, np.nanstd(values, axis=1, ddof=1))
-        standardized = (values - np.nanmean(values, axis=1)[:, None]) / spread[:, None]
-    note = "Standardized each row by its own mean and standard deviation (SNV)."
-    if flat.any():
-        note += f" That is undefined for {wording.count(int(flat.sum()), 'flat row')}."
-    return standardized, note
+        return (values - np.nanmean(values, axis=1)[:, None]) / spread[:, None], flat
 
 
-def most_variable(values: Floats, count: int) -> tuple[Indices, str]:
+def _notes(recipe: Recipe, coded: int, undefined: int, flat: int) -> list[str]:
+    notes = []
+    if recipe.missing_codes:
+        listed = wording.listing([spell(code) for code in recipe.missing_codes])
+        notes.append(f"Counted {listed} as missing, in {wording.count(coded, 'cell')}.")
+    if recipe.log != "none":
+        formula, floor = LOGS[recipe.log]
+        notes.append(f"Took {formula} of the active columns.")
+        if undefined:
+            cells = wording.count(undefined, "value")
+            notes[-1] += f" It is undefined for {cells} of {floor} or less, now counted as missing."
+    if recipe.snv:
+        notes.append("Standardized each row by its own mean and standard deviation (SNV).")
+        if flat:
+            notes[-1] += f" That is undefined for {wording.count(flat, 'flat row')}."
+    return notes
+
+
+def most_variable(values: Matrix, count: int) -> tuple[Indices, str]:
     if count < 2:
         raise DataError(f"Keep at least 2 of the most variable columns, not {count}.")
     with allowing_empty():
-        variances = np.nan_to_num(np.nanvar(values, axis=0, ddof=1))
+        strips = (values[:, own] for own in row_blocks(*values.shape[::-1]))
+        variances = np.nan_to_num(np.hstack([np.nanvar(own, axis=0, ddof=1) for own in strips]))
     kept = np.sort(np.argsort(-variances, kind="stable")[:count])
     return kept, f"Kept the {len(kept):,} columns of {len(variances):,} with the largest variance."

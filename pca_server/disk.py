@@ -31,9 +31,8 @@ class Disk:
             shutil.rmtree(draft, ignore_errors=True)
 
     def publish(self, draft: Path, folder: Path) -> None:
-        """If another worker was first, its folder stays. All but cache outlasts a power cut."""
-        is_lasting = not folder.is_relative_to(self.cache)
-        for path in [*draft.iterdir(), draft] if is_lasting else []:
+        """If another worker was first, its folder stays. A power cut cannot leave half."""
+        for path in [*draft.iterdir(), draft]:
             flush(path)
         folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         try:
@@ -41,8 +40,7 @@ class Disk:
         except OSError:
             if not folder.exists():
                 raise
-        if is_lasting:
-            flush(folder.parent)
+        flush(folder.parent)
 
     def remove(self, folder: Path) -> None:
         """It is moved away first, so that nobody finds half of it."""

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
-import numpy as np
-from cachetools import LRUCache, cached
+import pyarrow as pa
+from cachetools import Cache, LRUCache, cached
 
-from pca_core import Analysis, Dialect, Recipe, Result, Table, read_table
+from pca_core import Analysis, Dialect, Recipe, Table, read_table
 from pca_core.analysis import analyze_arranged, arrange
-from pca_core.centering import Centered
 from pca_core.examples import EXAMPLES
 from pca_core.reading import Preview, preview
 from pca_core.reading.source import likely_cells
@@ -24,6 +23,7 @@ from pca_server.short_links import ShortLinks
 from pca_server.state import Source, State
 from pca_server.table_cache import load_table, save_table
 from pca_server.uploads import Record, Uploads
+from pca_server.weighing import bytes_held
 
 T = TypeVar("T")
 MOST_ENTRIES = 2000
@@ -48,7 +48,7 @@ class Library:
 
         def weight(value: object) -> float:
             """Nothing is too large to stay for one more request, or so small as to be free."""
-            return min(max(_bytes_held(value), capacity / MOST_ENTRIES), capacity / 4)
+            return min(max(bytes_held(value), capacity / MOST_ENTRIES), capacity / 4)
 
         # With the condition, a class that opens one link waits for one computation.
         self._memory: LRUCache[Any, object] = LRUCache(capacity, weight)
@@ -95,7 +95,7 @@ class Library:
         def fit() -> Analysis:
             table, columns = self.arranged(source, dialect, recipe)
             with self.heavy_jobs.turn(table.values.size):
-                analysis = analyze_arranged(table, columns, recipe)
+                analysis = analyze_arranged(table, columns, recipe, self._remembered_analyses())
                 analysis.result.components  # noqa: B018 (found now, within the turn)
             return analysis
 
@@ -116,38 +116,23 @@ class Library:
             for key in [key for key in self._memory if key[0] in gone]:
                 del self._memory[key]
 
+    def _remembered_analyses(self) -> list[Analysis]:
+        with self._guard:  # Cache's own lookup does not count as a use
+            held = [Cache.__getitem__(self._memory, key) for key in self._memory]
+        return [value for value in held if isinstance(value, Analysis)]
+
     def _read(self, source: Source, dialect: Dialect) -> Table:
         if source.kind == "example":
             return EXAMPLES[source.name].table(source.shape)
         place = self.disk_cache.place(source, dialect)
         if (table := load_table(place)) is None:
             table = self._open(read_table, source, dialect)
-            self.disk_cache.save(place, _bytes_held(table), partial(save_table, table))
+            self.disk_cache.save(place, table.nbytes, partial(save_table, table))
+            table = load_table(place) or table  # mapped, it costs no memory of this worker's own
+            pa.default_memory_pool().release_unused()
         return table
 
     def _open(self, reader: Callable[..., T], source: Source, dialect: Dialect) -> T:
         path = self.uploads.path(source.name)
         with self.heavy_jobs.turn(likely_cells(path)):
             return reader(path, dialect, self.settings.read_limits)
-
-
-def _bytes_held(value: object) -> int:
-    """An estimate, which counts a shared table once for each entry that keeps it alive."""
-    match value:
-        case np.ndarray():
-            return value.nbytes
-        case str():
-            return len(value)
-        case Table():
-            return value.values.nbytes + sum(text.nbytes for text in value.texts.values())
-        case Analysis():
-            return _bytes_held((value.table, value.result))
-        case Centered():
-            return value.values.nbytes
-        case Result():
-            return value.centered.values.nbytes
-        case tuple():
-            return sum(map(_bytes_held, value))
-        case dict():
-            return _bytes_held(tuple(value.values()))
-    return 0

@@ -9,6 +9,7 @@ import pyarrow as pa
 from pyarrow import feather
 from pydantic import TypeAdapter
 
+from pca_core.arrays import Floats, is_mapped, row_blocks
 from pca_core.table import Dialect, OddCells, Table
 
 
@@ -25,14 +26,15 @@ class _Description:
     notes: tuple[str, ...]
 
 
+SMALLEST_MAPPED = 10**7  # each mapping keeps a file open
 _DESCRIPTION = TypeAdapter(_Description)
 
 
 def load_table(folder: Path) -> Table | None:
     try:
         description = _DESCRIPTION.validate_json((folder / "table.json").read_bytes())
-        values = np.asarray(np.load(folder / "values.npy", mmap_mode="r"))
-        stored = feather.read_table(folder / "texts.arrow", memory_map=True)
+        values = _load_values(folder / "values.npy")
+        stored = feather.read_table(folder / "texts.arrow", memory_map=is_mapped(values))
     except (OSError, ValueError, EOFError):  # evicted, or cut short by a power cut
         return None
     columns = zip(stored.column_names, stored.columns, strict=True)
@@ -45,6 +47,19 @@ def save_table(table: Table, folder: Path) -> None:
         **{name: getattr(table, name) for name in _Description.__annotations__}
     )
     texts = pa.table({str(column): pa.array(text) for column, text in table.texts.items()})
-    np.save(folder / "values.npy", table.values)
+    _save_values(table.values, folder / "values.npy")
     feather.write_feather(texts, folder / "texts.arrow", compression="uncompressed")
     (folder / "table.json").write_bytes(_DESCRIPTION.dump_json(description))
+
+
+def _load_values(path: Path) -> Floats:
+    return np.asarray(np.load(path, "r" if path.stat().st_size > SMALLEST_MAPPED else None))
+
+
+def _save_values(values: Floats, path: Path) -> None:
+    """np.save would go cell by cell if the reading had left spare rows below the table."""
+    header = {"descr": values.dtype.str, "fortran_order": True, "shape": values.shape}
+    with path.open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, header)
+        for columns in row_blocks(*values.shape[::-1]):
+            file.write(np.ascontiguousarray(values[:, columns].T).data)

@@ -1,6 +1,7 @@
 // Mark the same rows in all scatter plots. They have the same traces, with the rows in the same
 // order (components/figures/scatter.py), so a point is known by its trace and its index.
 import { sendEdit } from "./edits.mjs";
+import { reportZooms } from "./zooming.mjs";
 
 const MOST_CORNERS = 1000;
 const wired = new WeakSet();
@@ -90,6 +91,8 @@ function wire(view, plot) {
   });
   plot.on("plotly_unhover", () => showHover(null));
   plot.on("plotly_afterplot", () => showHover(hovered));
+  plot.on("plotly_afterplot", reportZooms);
+  plot.on("plotly_relayout", reportZooms);
   plot.on("plotly_selecting", () => (dragging = true));
   plot.on("plotly_selected", (event) => select(view, plot, event));
   plot.on("plotly_deselect", deselect);

@@ -18,6 +18,7 @@ def centered_figure(scene: Scene) -> go.Figure:
     box = box_with_origin(scene) if scene.view.origin else filled_out(bounding_box(points, outline))
     return scatter(
         scene,
+        "centered",
         points,
         titles=[f"{literal(name, 28)} {TREATMENT[scene.result.scale]}" for name in titles(scene)],
         box=box,

@@ -1,12 +1,13 @@
 """How the fitted rows are told apart: by group, or along a colour scale."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pca_core import Analysis
-from pca_core.arrays import Floats, Indices
+from pca_core.arrays import Codes, Floats, submatrix, tally
 from pca_core.roles import best_group
 from pca_core.table import MISSING_LEVEL
 
@@ -30,10 +31,10 @@ class Swatch(NamedTuple):
 class Colouring:
     column: int | None
     swatches: list[Swatch]
-    swatch_of: Indices  # for each fitted row
+    swatch_of: Codes  # for each fitted row
     amounts: Floats | None = None  # for each fitted row, if the column is a number
 
-    @property
+    @cached_property
     def span(self) -> tuple[float, float]:
         assert self.amounts is not None
         return float(np.nanmin(self.amounts)), float(np.nanmax(self.amounts))
@@ -42,16 +43,17 @@ class Colouring:
 def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Colouring:
     table, rows = analysis.table, analysis.rows
     column = best_group(table, analysis.columns) if choice == "best" else choice
-    one_swatch = [Swatch("", PALETTE[0])], np.zeros(len(rows), np.intp)
+    one_swatch = [Swatch("", PALETTE[0])], np.zeros(len(rows), np.uint8)
     if not isinstance(column, int) or column >= len(table.names):
         return Colouring(None, *one_swatch)
     if column not in table.texts and analysis.columns[column].role != "group":
-        amounts = table.values[rows, column]
+        amounts = submatrix(table.values, rows, np.array([column]))[:, 0]
         return Colouring(column, *one_swatch, None if np.isnan(amounts).all() else amounts)
 
     # Colours are dealt over the whole table, so that a group keeps its own when others are hidden.
     codes, levels = table.groups(column)
-    by_size = np.argsort(-np.bincount(codes), kind="stable")
+    sizes = tally(codes, len(levels))
+    by_size = np.argsort(-sizes, kind="stable")
     largest = np.sort(by_size[np.array(levels)[by_size] != MISSING_LEVEL][: len(PALETTE)]).astype(
         np.intp
     )
@@ -63,13 +65,15 @@ def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Co
     others = len(levels) - len(largest)
     swatches.append(
         Swatch(
-            levels[np.setdiff1d(codes, largest)[0]] if others == 1 else f"{others:,} others", OTHER
+            levels[np.setdiff1d(by_size, largest)[0]] if others == 1 else f"{others:,} others",
+            OTHER,
         )
     )
     swatch_of_level = np.full(len(levels), len(largest))
     swatch_of_level[largest] = np.arange(len(largest))
-    dealt = swatch_of_level[codes[rows]]
-    present = np.bincount(dealt) > 0
-    return Colouring(
-        column, [swatches[n] for n in np.flatnonzero(present)], (present.cumsum() - 1)[dealt]
-    )
+    if len(rows) < len(table):
+        codes = codes[rows]
+        sizes = tally(codes, len(levels))
+    present = np.bincount(swatch_of_level, sizes) > 0
+    swatch_of = (present.cumsum() - 1)[swatch_of_level].astype(np.uint8)[codes]
+    return Colouring(column, [swatches[n] for n in np.flatnonzero(present)], swatch_of)

@@ -70,6 +70,8 @@ def _bars(trace: Any, layout: go.Layout) -> str:
 
 
 def _cells(trace: Any, layout: go.Layout) -> str:
+    if trace.meta == "density":
+        return f"Beneath those, shading for all {layout.meta['rows']:,} rows"
     values = np.nan_to_num(np.asarray(trace.z, float))
     height, width = values.shape
     return (

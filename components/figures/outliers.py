@@ -16,7 +16,8 @@ MOST_LABELS = 10
 
 def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) -> go.Figure:
     theme, (t2, t2_new, q) = scene.screen.theme, limits(scene.result, scene.kept)
-    points, extras = found.points[scene.drawn], []
+    found = found.of(scene.drawn)
+    points, extras = found.points, []
     if new_rows:
         theirs = distances(scene.result, scene.kept, new_rows.centered)
         extras.append(new_rows_trace(scene, new_rows, theirs.points))
@@ -58,7 +59,7 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
                     **place,
                 }
             )
-    excess = found.excess(t2, q)[scene.drawn]
+    excess = found.excess(t2, q)
     wanted = [
         (points[n], scene.names[n], theme.text)
         for n in np.argsort(-excess)[:MOST_LABELS]
@@ -67,5 +68,5 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
     titles = ["T²: within the components", "Q: off them"]
     labels = place_labels(wanted, box, False, scene.screen, points)
     return scatter(
-        scene, points, titles, box, same_scale=False, shapes=shapes, annotations=labels
+        scene, "outliers", points, titles, box, same_scale=False, shapes=shapes, annotations=labels
     ).add_traces(extras)

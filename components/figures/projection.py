@@ -9,7 +9,7 @@ import numpy as np
 from pca_core import Analysis, Result
 from pca_core.arrays import Floats, Indices
 from pca_core.orientation import conventional_signs
-from pca_core.picking import plotted_pair
+from pca_core.picking import Plane, plotted_pair
 from pca_server.state import Axes, Scatter
 
 
@@ -67,14 +67,23 @@ class Projection:
         covariance = self.covariance("centered")
         return float(covariance[0, 1] / np.sqrt(covariance.diagonal()).prod())
 
-    def points(self, scatter: Scatter, rows: Indices | slice = np.s_[:]) -> Floats:
-        """Where fitted rows lie in one of the scatter plots: (rows, 2)."""
+    def points(self, scatter: Scatter, rows: Indices | slice) -> Floats:
+        """Where some fitted rows lie in one of the scatter plots: (rows, 2)."""
         centered = self.result.centered
         if scatter == "raw":
-            return centered.values[:, self.pair][rows]
+            return np.column_stack([centered.values[rows, column] for column in self.pair])
         if scatter == "centered":
             return centered.take(rows, self.pair)
         return centered.rotate(self.shown_weights, rows)
+
+    def plane(self, scatter: Scatter) -> Plane:
+        """The same for all of them. Page.plane remembers it."""
+        centered = self.result.centered
+        if scatter == "raw":
+            return Plane(*(centered.values[:, column] for column in self.pair))
+        if scatter == "centered":
+            return Plane(*centered.only(self.pair, centered.scale).rotate(np.eye(2)).T)
+        return Plane(*centered.rotate(self.shown_weights).T)
 
     def arrows(self, scatter: Scatter) -> list[Arrow]:
         """From the origin to v·√λ: one standard deviation along each component shown."""

@@ -15,6 +15,7 @@ def raw_figure(scene: Scene) -> go.Figure:
     cross = {"type": "path", "path": "M-9,0L9,0M0,-9L0,9", **at_mean}
     return scatter(
         scene,
+        "raw",
         points,
         titles=[literal(name) for name in titles(scene)],
         box=box_with_origin(scene) if scene.view.origin else bounding_box(points),

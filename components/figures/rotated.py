@@ -16,6 +16,7 @@ def rotated_figure(scene: Scene) -> go.Figure:
     titles = [component_title(scene, n) for n in projection.shown]
     return scatter(
         scene,
+        "rotated",
         points,
         titles=[*titles, "no second component"][:2],
         title_colours=(theme.component(projection.shown[0]), theme.component(projection.shown[-1])),

@@ -12,25 +12,41 @@ import plotly.graph_objects as go
 from components.figures.colouring import SCALE
 from components.figures.scene import Scene
 from components.figures.style import MARGIN, Props, axis, figure, literal
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, Indices
+from pca_server.state import Scatter
 
 MOST_SVG_POINTS = 1000  # WebGL is slow to start, but SVG is slow to restyle
 
 
 def scatter(
     scene: Scene,
+    kind: Scatter,
     points: Floats,
     titles: list[str],
     box: Floats,
     same_scale: bool,
     title_colours: tuple[str | None, str | None] = (None, None),
+    divisor: Floats | float = 1,
     **layout: Any,
 ) -> go.Figure:
-    """`box` holds the lower left and upper right corners of what must be in sight."""
+    """`box` holds the lower left and upper right corners of what must be in sight.
+
+    `points` are the drawn rows of that kind of plane, after dividing by `divisor`.
+    """
     theme = scene.screen.theme
     x, y = (axis(titles[n], theme, title_colours[n], range=box[:, n].tolist()) for n in (0, 1))
+    traces = [*row_traces(scene, points, titles), *shape_keys(scene)]
+    if scene.density:
+        whole, counts = scene.density(kind, bounding_box(points * divisor))
+        traces.append(density_trace(whole / divisor, counts, scene))
+        # For assets/lib/zooming.mjs, which asks for more rows when less than this is in sight.
+        extent = {
+            "whole": bounding_box(points).tolist(),
+            "divisor": (np.ones(2) * divisor).tolist(),
+        }
+        layout["meta"] = {"rows": len(scene.result.rows), "scatter": kind, **extent}
     return figure(
-        [*row_traces(scene, points, titles), *shape_keys(scene)],
+        traces,
         scene.screen,
         rows=len(scene.result.rows),
         xaxis=x,
@@ -41,6 +57,27 @@ def scatter(
         margin=MARGIN | {"r": 28},  # room for the tools
         uirevision=str([titles, box.tolist(), same_scale]),  # a zoom outlives a change of colour
         **layout,
+    )
+
+
+def density_trace(box: Floats, counts: Indices, scene: Scene) -> go.Heatmap:
+    """All rows, as shading beneath those that are drawn. Even one row in a cell shows."""
+    (left, bottom), (width, height) = box[0], np.ptp(box, axis=0) / len(counts)
+    shade = np.log(counts.clip(1)) / np.log(max(counts.max(), 2))
+    grey = ",".join(map(str, bytes.fromhex(scene.screen.theme.muted[1:])))
+    return go.Heatmap(
+        z=np.where(counts, 50 + 205 * shade, 0).astype(np.uint8),
+        x0=left + width / 2,
+        dx=width,
+        y0=bottom + height / 2,
+        dy=height,
+        zmin=0,
+        zmax=255,
+        zsmooth="fast",
+        colorscale=[[0, f"rgba({grey},0)"], [1, f"rgba({grey},0.6)"]],
+        meta="density",
+        showscale=False,
+        hoverinfo="skip",
     )
 
 
@@ -90,7 +127,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
         (8, 0.8) if len(drawn) <= 200 else (6, 0.7) if len(drawn) <= 1000 else (4.5, 0.6)
     )
     coordinates = f"{titles[0]}: %{{x:.6~r}}<br>{titles[1]}: %{{y:.6~r}}<extra></extra>"
-    labels, has_selection = np.array(scene.names, object), scene.selected[analysis.rows].any()
+    labels, has_selection = np.array(scene.names, object), scene.has_selection
 
     traces = []
     for index, swatch in enumerate(colouring.swatches):

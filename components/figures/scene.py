@@ -1,8 +1,9 @@
 """All that the figures of one page share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,14 @@ from components.figures.projection import Projection
 from components.figures.style import Screen, literal
 from pca_core import Result
 from pca_core.analysis import spell_labels
-from pca_core.arrays import Indices, Mask
-from pca_server.state import View
+from pca_core.arrays import Floats, Indices, Mask
+from pca_core.picking import Plane
+from pca_server.state import Scatter, View
+
+
+class Density(NamedTuple):
+    box: Floats
+    counts: Indices  # of rows, in each cell of a grid over the box
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +32,8 @@ class Scene:
     selected: Mask  # of the table's rows
     view: View
     screen: Screen
+    plane: Callable[[Scatter], Plane]  # of all fitted rows
+    density: Callable[[Scatter, Floats], Density] | None  # within a box, if not all are drawn
     shapes: NDArray[np.str_] | None = None  # for each drawn row, in place of its group's
     shape_names: Mapping[str, str] = field(default_factory=dict)
     faded: Mask | None = None  # of the drawn rows
@@ -40,7 +49,14 @@ class Scene:
     @cached_property
     def names(self) -> list[str]:
         """What to call each drawn row, ready for plotly."""
-        return list(map(literal, spell_labels(self.result.rows[self.drawn])))
+        labels = self.result.rows[self.drawn]
+        is_text = pd.api.types.is_string_dtype(labels)
+        return list(map(literal, labels.tolist())) if is_text else spell_labels(labels)
+
+    @cached_property
+    def has_selection(self) -> bool:
+        """Among the fitted rows, drawn or not."""
+        return bool(self.selected.any() and self.selected[self.projection.analysis.rows].any())
 
     @property
     def name_kind(self) -> str:

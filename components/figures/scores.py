@@ -71,7 +71,9 @@ def scores_figure(scene: Scene, new_rows: NewRows | None) -> go.Figure:
     ending = " / √λ" if (divisor != 1).any() else ""
     figure = scatter(
         scene,
+        "rotated",
         points,
+        divisor=divisor,
         titles=[
             *(component_title(scene, n) + ending for n in projection.shown),
             "no second component",
@@ -139,9 +141,9 @@ def _ellipses(scene: Scene, divisor: Floats) -> list[go.Scatter]:
     """Of all of each group's rows, drawn or not, with a cross at its centroid."""
     if not (kinds := shown_ellipses(scene)):
         return []
-    points, traces = scene.projection.points("rotated") / divisor, list[go.Scatter]()
+    traces = list[go.Scatter]()
     for index, swatch in enumerate(scene.colouring.swatches):
-        own = points[scene.colouring.swatch_of == index]
+        own = scene.plane("rotated").at(scene.colouring.swatch_of == index) / divisor
         for kind in kinds if len(own) >= 3 else []:
             x, y = (ellipse(np.cov(own.T) * ellipse_size(kind, len(own))) + own.mean(0)).T
             name, dash = ELLIPSES[kind]

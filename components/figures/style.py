@@ -3,17 +3,20 @@
 import html
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import orjson
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
+from pydantic import Field, FiniteFloat, TypeAdapter
 
 from pca_core import wording
 from pca_core.arrays import Floats
+from pca_server.state import Scatter
 
 Props = dict[str, Any]
+Corner = tuple[FiniteFloat, FiniteFloat]
 
 FONT = "Inter, system-ui, sans-serif"
 MARGIN = {"l": 50, "r": 8, "t": 6, "b": 42}
@@ -77,6 +80,12 @@ class Screen:
     dense: bool = False  # more than one device pixel to a CSS pixel
     narrow: bool = False
     large: bool = False  # for a projector
+    # The lower left and upper right corners of each plot that is zoomed in.
+    zooms: Annotated[tuple[tuple[Scatter, tuple[Corner, Corner]], ...], Field(max_length=4)] = ()
+
+    @staticmethod
+    def reported(fields: object) -> "Screen":
+        return _SCREEN.validate_python(fields)
 
     @property
     def config(self) -> Any:
@@ -87,6 +96,9 @@ class Screen:
     def theme(self) -> Theme:
         theme = DARK if self.dark else LIGHT
         return replace(theme, font_size=18) if self.large else theme
+
+
+_SCREEN = TypeAdapter(Screen)
 
 
 def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Figure:

@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from components.figures.outliers import outliers_figure
 from components.figures.retention import retention_figure
-from components.figures.style import CONFIG, LEGEND_ABOVE, Screen, number
+from components.figures.style import CONFIG, LEGEND_ABOVE, number
 from components.page import Page
 from components.panels.explore import columns, outliers, rows
 from components.panels.explore.how_many import blurred_warning, verdicts
@@ -31,7 +31,7 @@ MOST_ROWS = 40
 
 def report(page: Page, export: Export) -> str:
     page = Page(replace(page.state, presenting=False, tab="explore"), page.library)
-    scene, resampled = rows.with_marks(page, page.scene(Screen())), export.resampled()
+    scene, resampled = rows.with_marks(page, page.scene), export.resampled()
     advice = "; ".join(
         f"{RULES[rule]}, {own.keep}" for rule, own in verdicts(page, resampled).items()
     )

@@ -3,6 +3,7 @@
 from typing import Any
 
 import dash_bootstrap_components as dbc
+import numpy as np
 from dash import html
 
 from components.editing import button, edit
@@ -79,7 +80,7 @@ def status_line(page: Page) -> list[Any]:
         recipe.log != "none" and "logged",
         recipe.snv and "SNV",
         SCALE_WORDS[recipe.scale],
-        len(page.drawn) < used and f"all fitted, {len(page.drawn):,} drawn",
+        len(page.drawn) < used and f"all fitted; showing {len(page.drawn):,} of {used:,}",
         aside and f"{wording.listing(aside, at_most=2)} set aside",
     ]
     warnings = [
@@ -102,7 +103,7 @@ def status_line(page: Page) -> list[Any]:
 
 
 def _selection(page: Page) -> html.Div:
-    if count := int(page.selected.sum()):
+    if count := int(np.count_nonzero(page.selected)):
         outside = count - int(page.selected[page.analysis.rows].sum())
         aside = f" ({outside:,} not in the PCA)" if outside else ""
         selected = html.Strong(f"{wording.count(count, 'row')} selected{aside}")

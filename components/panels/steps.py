@@ -81,7 +81,7 @@ def keep_components(page: Page, value: Annotated[int, Field(ge=1)]) -> State:
 @edit
 def select_rows(page: Page, scatter: Scatter, corners: Corners) -> State:
     if scatter == "rotated" and page.state.tab == "explore":  # a biplot may have divided the scores
-        corners = tuple(map(tuple, (corners * biplot(page.scene(Screen())).divisor).tolist()))
+        corners = tuple(map(tuple, (corners * biplot(page.scene).divisor).tolist()))
     # A millionth of the shape's size is far below a pixel, and keeps the link short.
     sizes = np.ptp(corners, axis=0).clip(1e-300, 1e300)
     x_digits, y_digits = (6 - np.ceil(np.log10(sizes))).astype(int).tolist()
@@ -157,14 +157,14 @@ def register(app: Dash, library: Library) -> None:
         inputs=[Input("url", "search"), Input("screen", "data")],
         state=[Current("steps-shown", "data")],
     )
-    def draw(search: str, screen: dict[str, bool], shown: dict[str, str]) -> dict[str, Any]:
+    def draw(search: str, screen: object, shown: dict[str, str]) -> dict[str, Any]:
         try:
-            page, own_screen = Page.at(search, library), Screen(**screen)
+            page = Page.at(search, library, Screen.reported(screen))
             if not shows_four_views(page.state):
                 raise PreventUpdate
             parts = page.remember(
-                ("steps", page.state, own_screen),
-                lambda: serialize(_contents(page, page.scene(own_screen))),
+                ("steps", page.state, page.screen),
+                lambda: serialize(_contents(page, page.scene)),
             )
         except DataError:
             raise PreventUpdate from None  # the shell shows the message

@@ -1,9 +1,11 @@
 """From a file's bytes to a Table.
 
 source            what kind of file it is, by its content
+spans             where a text file can be cut between lines
 text, sheets      its records: rows of cells, still as typed
 survey, layout    which records are titles, names, units and data
 delimited, rows   the data records as columns, by the fast parser or line by line
+columns           those columns, gathered part by part
 numbers           which cells are numbers
 summaries         which rows are totals or remarks
 assemble          the Table, with a note for each decision
@@ -40,7 +42,8 @@ def read_table(
             return read_parquet(content, limits)
         if kind == "workbook":
             return read_sheet(open_sheet(content, dialect, limits))
-        return read_delimited(open_text(content, dialect, limits), limits)
+        with open_text(content, dialect, limits) as text:
+            return read_delimited(text, limits)
 
 
 class Preview(NamedTuple):
@@ -58,5 +61,5 @@ def preview(path: Path, dialect: Dialect, limits: ReadLimits = ReadLimits()) -> 
         if kind == "workbook":
             sheet = open_sheet(content, dialect, limits)
             return Preview(kind, sheet.dialect, take_head(sheet.records()), sheet.all_names)
-        text = open_text(content, dialect, limits)
-        return Preview(kind, text.dialect, take_head(text.records()), [])
+        with open_text(content, dialect, limits) as text:
+            return Preview(kind, text.dialect, take_head(text.records()), [])

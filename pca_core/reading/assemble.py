@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pca_core import wording
 from pca_core.arrays import Floats, Indices, Mask
 from pca_core.errors import ReadError
+from pca_core.reading.columns import RawColumns
 from pca_core.reading.layout import Layout
 from pca_core.reading.numbers import Cells, mark_for, matches, read_cells
 from pca_core.reading.summaries import find_footer, find_summaries
@@ -17,15 +18,14 @@ from pca_core.table import DecimalMark, Dialect, OddCells, Table, distinct_names
 
 BATCH_CELLS = 1_000_000
 FEW_SPELLINGS = 5
+SAMPLED_ROWS = 2000
 
 
-def assemble(columns: list[pa.ChunkedArray], layout: Layout, dialect: Dialect) -> Table:
+def assemble(columns: RawColumns, layout: Layout, dialect: Dialect) -> Table:
     """A table from columns as a file has them: already numbers, or still text."""
     height, footer_notes = find_footer(columns, layout.numeric)
-    if footer_notes:
-        columns = [column[:height] for column in columns]
     dialect = replace(dialect, header=layout.header_line)
-    table = build_table(columns, layout.names, dialect, layout.decimal)
+    table = build_table(columns.first(height), layout.names, dialect, layout.decimal)
     annotations = tuple(tuple(row[: len(table.names)]) for row in layout.annotations)
     return replace(
         table, annotations=annotations, notes=(*layout.notes, *footer_notes, *table.notes)
@@ -33,7 +33,7 @@ def assemble(columns: list[pa.ChunkedArray], layout: Layout, dialect: Dialect) -
 
 
 def build_table(
-    columns: list[pa.ChunkedArray], names: list[str], dialect: Dialect, mark: DecimalMark | None
+    columns: RawColumns, names: list[str], dialect: Dialect, mark: DecimalMark | None
 ) -> Table:
     """`mark` is the decimal mark that the columns already parsed had, if they showed one."""
     reader = _ColumnReader(columns, dialect.decimal)
@@ -44,40 +44,53 @@ def build_table(
     width = len(names)
     while width > 1 and not names[width - 1].strip() and reader.empty[width - 1]:
         width -= 1  # trailing separators
-    rows, notes = np.flatnonzero(reader.filled), []
-    values = reader.values[:, :width] if reader.filled.all() else reader.values[rows, :width]
+    kept, notes = reader.filled, []
+    values = _compacted(reader.values[:, :width], kept)
     if len(values) == 0:
         raise ReadError("There is a header, but no rows of data under it.")
-    labels = next((columns[column].take(rows) for column in reader.text_columns), None)
-    if 0 < len(summaries := find_summaries(values, labels, names)) < len(rows):
+
+    def text_of(column: int) -> pa.ChunkedArray:
+        return columns.texts[column] if kept.all() else columns.texts[column].filter(kept)
+
+    labels = next(map(text_of, reader.text_columns), None)
+    if 0 < len(summaries := find_summaries(values, labels, names)) < len(values):
         texts = [] if labels is None else list(filter(None, labels.take(summaries).to_pylist()))
         count, which = wording.count(len(summaries), "row"), wording.named(texts) or "the last"
         notes.append(f"Skipped {count} of totals or other summaries: {which}.")
-        rows, values = np.delete(rows, summaries), np.delete(values, summaries, axis=0)
-
-    def text_of(column: pa.ChunkedArray) -> pd.Series:
-        kept = column if len(rows) == len(column) else column.take(rows)
-        return pd.Series(pd.array(pc.utf8_trim_whitespace(kept), dtype="str"))
+        is_data = np.ones(len(values), bool)
+        is_data[summaries] = False
+        values, kept[kept.copy()] = _compacted(values, is_data), is_data
 
     return Table(
         names=distinct_names(names[:width]),
-        values=np.asfortranarray(values),
-        texts={column: text_of(columns[column]) for column in reader.text_columns},
+        values=values,
+        texts={
+            column: pd.Series(pd.array(pc.utf8_trim_whitespace(text_of(column)), dtype="str"))
+            for column in reader.text_columns
+        },
         coded=frozenset(reader.coded),
         unnamed=frozenset(column for column in range(width) if not names[column].strip()),
         odd_cells={
-            column: _describe_odd(columns[column], odd, rows) for column, odd in reader.odd.items()
+            column: _describe_odd(columns.texts[column], odd, kept)
+            for column, odd in reader.odd.items()
         },
         dialect=replace(dialect, decimal=mark),
         notes=tuple(notes),
     )
 
 
+def _compacted(values: Floats, kept: Mask) -> Floats:
+    """Those rows, moved to the top in place."""
+    height = int(kept.sum())
+    for column in values.T if height < len(values) else []:
+        column[:height] = column[kept]
+    return values[:height]
+
+
 class _ColumnReader:
-    def __init__(self, columns: list[pa.ChunkedArray], forced_mark: DecimalMark | None) -> None:
-        self.columns, self.forced_mark = columns, forced_mark
-        height, width = len(columns[0]), len(columns)
-        self.values: Floats = np.empty((height, width), order="F")
+    def __init__(self, columns: RawColumns, forced_mark: DecimalMark | None) -> None:
+        (self.values, self.columns), self.forced_mark = columns, forced_mark
+        height, width = self.values.shape
         self.filled: Mask = np.zeros(height, bool)  # rows with something in them
         self.empty: Mask = np.zeros(width, bool)
         self.votes: Indices = np.zeros(width, np.intp)
@@ -86,19 +99,20 @@ class _ColumnReader:
         self.odd: dict[int, Indices] = {}
         self.ambiguous: dict[int, tuple[int, Floats]] = {}  # first such row; values with a comma
 
-        unread = []
-        for position, column in enumerate(columns):
-            if pa.types.is_string(column.type):
-                unread.append(position)
-            else:
-                self._take_numbers(position, column)
+        for position in range(width):
+            if position not in self.columns:
+                self.filled |= ~np.isnan(self.values[:, position])
+                if self.filled.all():
+                    break
+        unread = [position for position in self.columns if not self._take_if_words(position)]
         # Many short columns are read as one array, since each call compiles its patterns.
         step = max(1, BATCH_CELLS // max(height, 1))
         for batch in (unread[start : start + step] for start in range(0, len(unread), step)):
-            chunks = [chunk for position in batch for chunk in columns[position].chunks]
+            chunks = [chunk for position in batch for chunk in self.columns[position].chunks]
             cells = read_cells(pa.chunked_array(chunks, pa.string()).combine_chunks())
             for order, position in enumerate(batch):
                 self._read_text(position, cells.at(np.s_[order * height : (order + 1) * height]))
+        self.text_columns.sort()
 
     def settle_ambiguous(
         self, mark: DecimalMark | None, names: list[str], dialect: Dialect
@@ -122,15 +136,20 @@ class _ColumnReader:
                 self.values[:, position] = with_comma
         return mark or "."
 
-    def _take_numbers(self, position: int, column: pa.ChunkedArray) -> None:
-        values, start = self.values[:, position], 0
-        for chunk in column.chunks:
-            values[start : start + len(chunk)] = chunk.to_numpy(zero_copy_only=False)
-            start += len(chunk)
-        finite = np.isfinite(values)
-        if not finite.all():
-            values[~finite] = np.nan
-        self.filled |= finite
+    def _take_if_words(self, position: int) -> bool:
+        """A long column is text if a random sample is all but wholly words."""
+        column = self.columns[position]
+        if len(column) < 10 * SAMPLED_ROWS:
+            return False
+        rows = np.sort(np.random.default_rng(0).integers(len(column), size=SAMPLED_ROWS))
+        sample = read_cells(column.take(rows).combine_chunks())
+        if sample.word.sum() < 100 + 10 * sample.number.sum():
+            return False
+        self.text_columns.append(position)
+        self.values[:, position] = np.nan
+        if not self.filled.all():
+            self.filled |= np.asarray(pc.not_equal(pc.utf8_trim_whitespace(column), ""))
+        return True
 
     def _read_text(self, position: int, cells: Cells) -> None:
         cells = cells.in_usual_unit()
@@ -181,9 +200,9 @@ class _ColumnReader:
         return bool(len(words) > numbers or (len(spellings) > FEW_SPELLINGS or has_digits > 2))
 
 
-def _describe_odd(column: pa.ChunkedArray, odd: Indices, kept_rows: Indices) -> OddCells:
+def _describe_odd(column: pa.ChunkedArray, odd: Indices, kept: Mask) -> OddCells:
     firsts = pd.Series(pd.array(column.take(odd), dtype="str"), odd).drop_duplicates()[
         :FEW_SPELLINGS
     ]
-    rows = np.searchsorted(kept_rows, firsts.index).tolist()
+    rows = [int(kept[:row].sum()) for row in firsts.index]
     return OddCells(len(odd), tuple(zip(rows, map(wording.shorten, firsts), strict=True)))

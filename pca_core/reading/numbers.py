@@ -140,6 +140,10 @@ def with_plain_numbers(lines: list[str]) -> list[str]:
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
+    if len(cells) > 10_000 and len(cells[:1000].unique()) < 100:  # as in a column of groups
+        spellings = cells.unique()
+        found = spellings.filter(pc.match_substring_regex(spellings, pattern))
+        return _mask(pc.is_in(cells, found)) if len(found) else np.zeros(len(cells), bool)
     return _mask(pc.match_substring_regex(cells, pattern))
 
 

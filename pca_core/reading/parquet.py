@@ -1,10 +1,13 @@
 """Read Parquet, whose names and types need no guessing."""
 
+from pathlib import Path
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_core.errors import FormatError
 from pca_core.reading.assemble import build_table
+from pca_core.reading.columns import ColumnStore
 from pca_core.reading.limits import ReadLimits
 from pca_core.table import Dialect, Table
 
@@ -12,11 +15,11 @@ PANDAS_INDEX = "__index_level_"
 LARGEST_EXACT = 2**53
 
 
-def read_parquet(content: pa.Buffer, limits: ReadLimits) -> Table:
+def read_parquet(path: Path, limits: ReadLimits) -> Table:
     from pyarrow import parquet  # noqa: PLC0415 (slow to import, and seldom needed)
 
     try:
-        file = parquet.ParquetFile(pa.BufferReader(content))
+        file = parquet.ParquetFile(path)
         about = file.metadata
         limits.check_shape(about.num_rows, about.num_columns)
         stored = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
@@ -30,7 +33,10 @@ def read_parquet(content: pa.Buffer, limits: ReadLimits) -> Table:
         raise FormatError("The Parquet file is damaged or cut short. Export it again.") from None
     if not table.num_rows or not columns:
         raise FormatError("The Parquet file has no rows.")
-    return build_table(columns, names, Dialect(), None)
+    numbers = {n for n, column in enumerate(columns) if not pa.types.is_string(column.type)}
+    store = ColumnStore(table.num_rows, len(columns), numbers)
+    store.add(pa.table(columns, names))
+    return build_table(store.finish(), names, Dialect(), None)
 
 
 def _numbers_or_text(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -17,22 +17,9 @@ BATCH_CELLS = 2_000_000
 LONGEST_FOOTER = 100
 
 
-def gather_columns(
-    records: Iterable[Record], layout: Layout, dialect: Dialect
-) -> tuple[list[pa.ChunkedArray], list[str]]:
-    """Columns of text, and notes on the lines that were left out or mended."""
-    gatherer = _Gatherer(layout, dialect)
-    rows, width = gatherer.even_rows(records), layout.width
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    while flat := list(chain.from_iterable(islice(rows, max(1, BATCH_CELLS // width)))):
-        height = len(flat) // width
-        by_column = pa.array(flat).take(np.arange(len(flat)).reshape(height, width).T.ravel())
-        for column, own_chunks in enumerate(chunks):
-            own_chunks.append(by_column.slice(column * height, height))
-    return [pa.chunked_array(own, pa.string()) for own in chunks], gatherer.notes()
+class Gatherer:
+    """Gives parts of the table, all as text, and notes the lines that it left out or mended."""
 
-
-class _Gatherer:
     def __init__(self, layout: Layout, dialect: Dialect) -> None:
         self.layout, self.dialect, self.width = layout, dialect, layout.width
         self.numbers_end = int(np.flatnonzero(layout.numeric).max(initial=-1)) + 1
@@ -40,7 +27,27 @@ class _Gatherer:
         self.uneven: list[int] = []
         self.footer: list[Record] = []
 
-    def even_rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
+    def parts(self, records: Iterable[Record]) -> Iterator[pa.Table]:
+        return self._in_parts(self._even_rows(records))
+
+    def before_other_rows(self) -> Iterator[pa.Table]:
+        """Data follows that was read elsewhere, so what looked like a footer is none."""
+        return self._in_parts(self._settle_uneven() if self.footer else iter([]))
+
+    def at_the_end(self) -> Iterator[pa.Table]:
+        return (
+            self.before_other_rows() if any(map(self._looks_like_data, self.footer)) else iter([])
+        )
+
+    def _in_parts(self, rows: Iterator[list[str]]) -> Iterator[pa.Table]:
+        width = self.width
+        while flat := list(chain.from_iterable(islice(rows, max(1, BATCH_CELLS // width)))):
+            height = len(flat) // width
+            by_column = pa.array(flat).take(np.arange(len(flat)).reshape(height, width).T.ravel())
+            columns = [by_column.slice(n * height, height) for n in range(width)]
+            yield pa.table(columns, [str(n) for n in range(width)])
+
+    def _even_rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
         for record in records:
             if (cells := self._evened(record)) is not None:
                 if self.footer:  # data follows, so that was no footer
@@ -52,8 +59,6 @@ class _Gatherer:
                 self.footer.append(record)
                 if len(self.footer) > LONGEST_FOOTER:
                     yield from self._settle_uneven()
-        if any(map(self._looks_like_data, self.footer)):
-            yield from self._settle_uneven()
 
     def notes(self) -> list[str]:
         notes = []

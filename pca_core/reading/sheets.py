@@ -5,8 +5,8 @@ import io
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-import pyarrow as pa
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -18,10 +18,11 @@ from python_calamine import (
 from pca_core import wording
 from pca_core.errors import FormatError, ReadError
 from pca_core.reading.assemble import assemble
+from pca_core.reading.columns import ColumnStore
 from pca_core.reading.layout import find_layout
 from pca_core.reading.limits import ReadLimits
 from pca_core.reading.records import Record, take_head
-from pca_core.reading.rows import gather_columns
+from pca_core.reading.rows import Gatherer
 from pca_core.reading.source import SAVE_AS
 from pca_core.table import Dialect, Table, spell
 
@@ -44,9 +45,9 @@ class Sheet:
                 yield record
 
 
-def open_sheet(content: pa.Buffer, dialect: Dialect, limits: ReadLimits) -> Sheet:
+def open_sheet(path: Path, dialect: Dialect, limits: ReadLimits) -> Sheet:
     """The chosen sheet; without a choice, the first visible one with a table of numbers."""
-    file = io.BytesIO(content)
+    file = io.BytesIO(path.read_bytes())
     try:
         if zipfile.is_zipfile(file):
             limits.check_unpacked(sum(i.file_size for i in zipfile.ZipFile(file).infolist()))
@@ -81,11 +82,16 @@ def open_sheet(content: pa.Buffer, dialect: Dialect, limits: ReadLimits) -> Shee
 
 def read_sheet(sheet: Sheet) -> Table:
     layout = find_layout(take_head(sheet.records()), sheet.dialect)
-    columns, notes = gather_columns(sheet.records(layout.data[0].line), layout, sheet.dialect)
+    gatherer, store = Gatherer(layout, sheet.dialect), ColumnStore(len(sheet.rows), layout.width)
+    for part in gatherer.parts(sheet.records(layout.data[0].line)):
+        store.add(part)
+    for part in gatherer.at_the_end():
+        store.add(part)
+    notes = gatherer.notes()
     if others := [name for name in sheet.all_names if name != sheet.dialect.sheet]:
         chosen = wording.quoted(sheet.dialect.sheet or "")
         notes.append(f"Read the sheet {chosen}, not {wording.named(others)}.")
-    return assemble(columns, replace(layout, notes=layout.notes + notes), sheet.dialect)
+    return assemble(store.finish(), replace(layout, notes=layout.notes + notes), sheet.dialect)
 
 
 def _cells_of(workbook: CalamineWorkbook, name: str, limits: ReadLimits) -> Rows:

@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Literal
 
-import pyarrow as pa
-
 from pca_core.errors import FormatError
 from pca_core.reading.limits import ReadLimits
 
@@ -37,27 +35,31 @@ SAVE_AS = "Save the table as CSV, xlsx, ods or Parquet."
 
 
 @contextmanager
-def opened(path: Path, limits: ReadLimits) -> Iterator[tuple[Kind, pa.Buffer]]:
-    """The file's kind and its bytes, which are mapped rather than loaded."""
-    with pa.memory_map(str(path)) as file:
-        content = file.read_buffer()
-    if content[:2].to_pybytes() != GZIP:
-        yield _kind_of(content), content
+def opened(path: Path, limits: ReadLimits) -> Iterator[tuple[Kind, Path]]:
+    """The file's kind, and where its unpacked bytes are."""
+    if not _start_of(path).startswith(GZIP):
+        yield _kind_of(path), path
         return
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        unpacked = Path(folder, "unpacked")
+    with scratch_file() as unpacked:
         with unpacked.open("wb") as target:
             _unpack(path, target, limits)
-        with pa.memory_map(str(unpacked)) as file:
-            content = file.read_buffer()
-        yield _kind_of(content), content
+        yield _kind_of(unpacked), unpacked
+
+
+@contextmanager
+def scratch_file() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder, "table")
 
 
 def likely_cells(path: Path) -> float:
     """Roughly how many a file holds, from its size alone."""
+    return path.stat().st_size * (10 if _start_of(path).startswith((GZIP, *SIGNATURES)) else 0.2)
+
+
+def _start_of(path: Path) -> bytes:
     with path.open("rb") as file:
-        is_packed = file.read(8).startswith((GZIP, *SIGNATURES))
-    return path.stat().st_size * (10 if is_packed else 0.2)
+        return file.read(64)
 
 
 def _unpack(path: Path, target: IO[bytes], limits: ReadLimits) -> None:
@@ -70,10 +72,9 @@ def _unpack(path: Path, target: IO[bytes], limits: ReadLimits) -> None:
         raise FormatError("The gzip file is damaged or cut short. Pack it again.") from None
 
 
-def _kind_of(content: pa.Buffer) -> Kind:
-    if not content.size:
+def _kind_of(path: Path) -> Kind:
+    if not (start := _start_of(path)):
         raise FormatError("The file is empty.")
-    start: bytes = content[:64].to_pybytes()
     for signature, kind in SIGNATURES.items():
         if start.startswith(signature):
             return kind

@@ -7,8 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from pca_core import wording
-from pca_core.arrays import Floats, Indices, Mask
+from pca_core.arrays import Floats, Indices, Mask, row_blocks
+from pca_core.reading.columns import RawColumns
 from pca_core.reading.numbers import matches, read_grid
+from pca_core.table import spell
 
 LONGEST_FOOTER = 100
 SUMMARY = re.compile(
@@ -27,12 +29,15 @@ NEVER_DATA = (
 )
 
 
-def find_footer(columns: list[pa.ChunkedArray], numeric: Mask) -> tuple[int, list[str]]:
+def find_footer(columns: RawColumns, numeric: Mask) -> tuple[int, list[str]]:
     """How many rows are data, and a note on the others."""
-    height = end = len(columns[0])
+    height = end = len(columns.values)
     statistics, first_text = 0, ""
     for row in range(height - 1, max(height - LONGEST_FOOTER, 0), -1):
-        cells = ["" if (value := own[row].as_py()) is None else str(value) for own in columns]
+        cells = [
+            columns.texts[n][row].as_py() if n in columns.texts else spell(value)
+            for n, value in enumerate(columns.values[row].tolist())
+        ]
         label = next((cell.strip() for cell in cells if cell.strip()), "")
         if STATISTIC.fullmatch(label):
             statistics += 1
@@ -67,10 +72,10 @@ def find_summaries(values: Floats, labels: pa.ChunkedArray | None, names: list[s
     totals = np.flatnonzero(maybe_total)
     if len(totals) <= len(values) / 3:
         ends = [-1, *totals, len(values)]
-        everything = np.nansum(values[~maybe_total], axis=0) if len(totals) else 0
+        everything = _sums(values) - _sums(values[totals]) if len(totals) else 0
         for before, row, after in zip(ends, totals, ends[2:], strict=False):
             blocks = values[before + 1 : row], values[row + 1 : after]
-            sums = [everything, *(np.nansum(block, axis=0) for block in blocks if len(block) > 1)]
+            sums = [everything, *(_sums(block) for block in blocks if len(block) > 1)]
             found[row] = any(
                 np.isclose(own, values[row], rtol=0.005, atol=0).sum() > 1 for own in sums
             )
@@ -78,11 +83,18 @@ def find_summaries(values: Floats, labels: pa.ChunkedArray | None, names: list[s
     return np.flatnonzero(found)
 
 
+def _sums(values: Floats) -> Floats:
+    blocks = row_blocks(*values.shape)
+    return np.asarray(np.sum([np.nansum(values[rows], axis=0) for rows in blocks], axis=0))
+
+
 def _ends_in_its_sums(values: Floats) -> bool:
     present = np.flatnonzero(~np.isnan(values[-1])) if len(values) > 4 else np.array([])
     return len(present) > 1 and all(
         values[-1, column] != 0
-        and np.isclose(np.nansum(values[:-1, column]), values[-1, column], rtol=1e-6, atol=0)
+        and np.isclose(
+            _sums(values[:-1, column : column + 1])[0], values[-1, column], rtol=1e-6, atol=0
+        )
         for column in present
     )
 

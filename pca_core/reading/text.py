@@ -1,15 +1,18 @@
 """Bytes to text, and text to records."""
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import cast, get_args
 
 import chardet
-import numpy as np
 import pyarrow as pa
 from clevercsv import Detector
 
@@ -17,7 +20,8 @@ from pca_core.errors import FormatError, ReadError
 from pca_core.reading.limits import ReadLimits
 from pca_core.reading.numbers import with_plain_numbers
 from pca_core.reading.records import Record
-from pca_core.reading.source import SAVE_AS
+from pca_core.reading.source import SAVE_AS, scratch_file
+from pca_core.reading.spans import Span, find_spans
 from pca_core.table import Dialect, Separator
 
 ENCODINGS = {
@@ -36,32 +40,37 @@ GUESSED_ENCODINGS = [name for name in ENCODINGS if name != "cp1250"]
 SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t|]*\s*', re.IGNORECASE)
 WRAPPED_LINE = re.compile(r'"(?:[^"]|"")*+"\s*')
 SAMPLE_LINES, SAMPLE_WIDTH = 100, 400
+TELLING_SPANS = 16
 
 
 @dataclass(frozen=True)
 class Text:
-    content: pa.Buffer  # UTF-8
+    path: Path  # UTF-8
+    spans: list[Span]
     dialect: Dialect
-    line_count: int
 
-    def lines(self) -> Iterator[str]:
-        return io.TextIOWrapper(pa.BufferReader(self.content), "utf-8", newline="")
+    def spans_from(self, line: int) -> list[Span]:
+        first = max(n for n, span in enumerate(self.spans) if span.first_line <= line)
+        span = self.spans[first]
+        above = span.read(self.path).splitlines(keepends=True)[: line - span.first_line]
+        skipped = sum(map(len, above))
+        if line == 1 and span.read(self.path).startswith(codecs.BOM_UTF8):
+            skipped = len(codecs.BOM_UTF8)
+        filled = span.filled_lines - sum(bool(own.strip(b"\r\n")) for own in above)
+        shorter = Span(span.start + skipped, span.end, line, filled, span.is_ascii)
+        return [shorter, *self.spans[first + 1 :]]
 
-    def from_line(self, number: int) -> pa.Buffer:
-        skipped = sum(len(line.encode()) for line in islice(self.lines(), number - 1))
-        return self.content[skipped:]
-
-    def records(self, first_line: int = 1) -> Iterator[Record]:
+    def records(self, span: Span | None = None) -> Iterator[Record]:
         """The lines that hold something, split into cells; a quoted cell may span lines."""
         separator = self.dialect.separator or ","
         spanned: list[str] = []
 
         def feed() -> Iterator[str]:
-            for line in islice(self.lines(), first_line - 1, None):
+            for line in _lines(self.path, span):
                 spanned.append(line.replace("\t", " ").strip() + "\n" if separator == " " else line)
                 yield spanned[-1]
 
-        line = first_line
+        line = span.first_line if span else 1
         try:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
                 if len(spanned) > 1:  # a stray quote swallows lines, and only strict mode says so
@@ -79,60 +88,61 @@ class Text:
             ) from None
 
 
-def open_text(content: pa.Buffer, dialect: Dialect, limits: ReadLimits) -> Text:
-    encoding = dialect.encoding or _detect_encoding(content)
-    content = _to_utf8(content, encoding)
-    text = Text(content, replace(dialect, encoding=encoding), _count_lines(content, limits))
-    sample = list(islice(text.lines(), SAMPLE_LINES))
-    if all(WRAPPED_LINE.fullmatch(line) for line in sample if line.strip()):
-        # A CSV that was opened in one spreadsheet column and saved again.
-        unwrapped = "".join(map(_unwrap, text.lines()))
-        text = replace(text, content=pa.py_buffer(unwrapped.encode()))
-        sample = list(map(_unwrap, sample))
-    if not any(map(str.strip, sample)) and not any(map(str.strip, text.lines())):
-        raise FormatError("The file is empty.")
-    separator = dialect.separator or _detect_separator(sample)
-    return replace(text, dialect=replace(text.dialect, separator=separator))
+@contextmanager
+def open_text(path: Path, dialect: Dialect, limits: ReadLimits) -> Iterator[Text]:
+    spans = find_spans(path, limits)
+    encoding = dialect.encoding or _detect_encoding(path, spans)
+    with ExitStack() as scratch:
+
+        def rewritten(parts: Iterable[str]) -> tuple[Path, list[Span]]:
+            copy = scratch.enter_context(scratch_file())
+            with copy.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(parts)
+            return copy, find_spans(copy, limits)
+
+        try:
+            if encoding not in {"utf-8", "utf-8-sig"}:
+                with path.open(encoding=encoding, newline="") as file:
+                    path, spans = rewritten(iter(partial(file.read, 1 << 20), ""))
+            for span in spans:
+                if not span.is_ascii:
+                    span.read(path).decode()
+        except LookupError:
+            raise ReadError(f"There is no encoding called {encoding!r}.") from None
+        except UnicodeError:
+            raise ReadError(f"The file is not {encoding} text. Choose another encoding.") from None
+
+        if not any(map(str.strip, _lines(path))):
+            raise FormatError("The file is empty.")
+        sample = list(islice(_lines(path), SAMPLE_LINES))
+        if all(WRAPPED_LINE.fullmatch(line) for line in sample if line.strip()):
+            # A CSV that was opened in one spreadsheet column and saved again.
+            path, spans = rewritten(map(_unwrap, _lines(path)))
+            sample = list(map(_unwrap, sample))
+        separator = dialect.separator or _detect_separator(sample)
+        yield Text(path, spans, replace(dialect, encoding=encoding, separator=separator))
 
 
-def _count_lines(content: pa.Buffer, limits: ReadLimits) -> int:
-    codes, count, last = np.frombuffer(content, np.uint8), 0, -1
-    line_end = (
-        ord("\n")
-        if ord("\n") in codes[: 1 << 20] or ord("\r") not in codes[: 1 << 20]
-        else ord("\r")
-    )
-    for start in range(0, len(codes), 1 << 20):
-        ends = start + np.flatnonzero(codes[start : start + (1 << 20)] == line_end)
-        limits.check_line(
-            np.diff(ends, prepend=last, append=min(start + (1 << 20), len(codes))).max()
-        )
-        count, last = count + len(ends), ends.max(initial=last)
-    return count + (last < len(codes) - 1)
+def _lines(path: Path, span: Span | None = None) -> Iterator[str]:
+    if span is None:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            yield from file
+    else:
+        with pa.OSFile(str(path)) as file:
+            part = file.get_stream(span.start, span.end - span.start)
+            yield from io.TextIOWrapper(part, "utf-8", newline="")
 
 
-def _detect_encoding(content: pa.Buffer) -> str:
+def _detect_encoding(path: Path, spans: list[Span]) -> str:
+    # Past the start, plain ASCII says nothing about the encoding.
+    telling = [spans[0], *(span for span in spans[1:] if not span.is_ascii)][:TELLING_SPANS]
+    sample = b"".join(span.read(path) for span in telling)
     found = chardet.detect(
-        content.to_pybytes(),
-        max_bytes=content.size,
-        include_encodings=GUESSED_ENCODINGS,
-        compat_names=False,
+        sample, max_bytes=len(sample), include_encodings=GUESSED_ENCODINGS, compat_names=False
     )
     if found["encoding"] is None:
         raise FormatError(f"This is not a text file, a workbook or Parquet. {SAVE_AS}")
     return found["encoding"]
-
-
-def _to_utf8(content: pa.Buffer, encoding: str) -> pa.Buffer:
-    try:
-        text = str(content, encoding)
-        if encoding == "utf-8" and not text.startswith("\ufeff"):
-            return content
-        return pa.py_buffer(text.removeprefix("\ufeff").encode())
-    except LookupError:
-        raise ReadError(f"There is no encoding called {encoding!r}.") from None
-    except UnicodeError:
-        raise ReadError(f"The file is not {encoding} text. Choose another encoding.") from None
 
 
 def _unwrap(line: str) -> str:

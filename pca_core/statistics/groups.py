@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from pca_core.arrays import Floats, Indices, Mask
+from pca_core.arrays import Codes, Floats, Mask
 from pca_core.result import Result
 from pca_core.statistics.outliers import CONFIDENCE
 
@@ -20,14 +20,14 @@ def ellipse_size(kind: EllipseKind, m: int) -> float:
     return float(2 * (m - 1) / (m * (m - 2)) * fdtri(2, m - 2, CONFIDENCE))
 
 
-def centroids(scores: Floats, groups: Indices) -> Floats:
+def centroids(scores: Floats, groups: Codes) -> Floats:
     """(groups, k); NaN for a group with no rows."""
     sizes = np.bincount(groups)
     sums = np.column_stack([np.bincount(groups, own) for own in scores.T])
     return np.asarray(sums / np.where(sizes, sizes, np.nan)[:, None])
 
 
-def share_between(scores: Floats, groups: Indices) -> Floats:
+def share_between(scores: Floats, groups: Codes) -> Floats:
     """η² of each component: how much of its variance lies between the groups' means."""
     offsets = np.nan_to_num(centroids(scores, groups) - scores.mean(0))
     return np.asarray(np.bincount(groups) @ offsets**2 / (len(scores) * scores.var(0)).clip(1e-300))

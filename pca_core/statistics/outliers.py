@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, Indices, allocate, row_blocks
 from pca_core.centering import Centered
 from pca_core.result import Result
 
@@ -15,6 +15,9 @@ class Distances(NamedTuple):
     t2: Floats
     q: Floats
     squared_length: Floats  # ‖z‖², of which t² is a row's cos²
+
+    def of(self, rows: Indices | slice) -> "Distances":
+        return Distances(*(own[rows] for own in self))
 
     @property
     def points(self) -> Floats:
@@ -37,13 +40,17 @@ class Limits(NamedTuple):
 def distances(result: Result, k: int, rows: Centered | None = None) -> Distances:
     """Of the fitted rows, or of others that are centered and scaled as they were."""
     eigenvalues, weights = result.components.first(k)
-    parts = []
-    for z in (rows or result.centered).blocks(at_least=16):
-        scores = z @ weights
-        residuals = z - scores @ weights.T
-        parts.append([scores**2 @ (1 / eigenvalues), (residuals**2).sum(1), (z**2).sum(1)])
-    t2, q, squared_length = map(np.concatenate, zip(*parts, strict=True))
-    return Distances(t2, np.where(q > 1e-20 * squared_length, q, 0), squared_length)
+    centered = rows or result.centered
+    found = Distances(*allocate(len(centered.values), 3).T)
+    for block in row_blocks(len(centered.values), len(weights), at_least=16):
+        z = centered.take(block).T
+        scores = weights.T @ z
+        found.t2[block] = (1 / eigenvalues) @ scores**2
+        found.squared_length[block] = squared_length = np.einsum("ij,ij->j", z, z)
+        z -= weights @ scores
+        q = np.einsum("ij,ij->j", z, z)
+        found.q[block] = np.where(q > 1e-20 * squared_length, q, 0)
+    return found
 
 
 def limits(result: Result, k: int) -> Limits:

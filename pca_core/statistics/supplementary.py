@@ -66,7 +66,7 @@ def project(analysis: Analysis, table: Table) -> NewRows:
     if absent := [name for name in names if name not in position]:
         raise DataError(f"The second file has no numbers under {wording.named(absent, 10)}.")
     values, _ = transforms.apply(table.values[:, [position[name] for name in names]], recipe)
-    values = values[:, np.isin(needed, analysis.active)]
+    values = values[:, np.flatnonzero(np.isin(needed, analysis.active))]
     rows = np.flatnonzero((np.abs(values) < 1e140).all(axis=1))
     if not len(rows):
         raise DataError("No row of the second file has a value in every active column.")

@@ -68,7 +68,7 @@ def test_a_large_table_is_thinned_but_selected_in_full(visit, write):
     x[:10_000] += 2
     visitor = visit().wait_for_rows(50)
     visitor.upload(write(pd.DataFrame({"x": x, "y": y}).to_csv(index=False)))
-    expect(visitor.wait_for_rows(40_000).status).to_contain_text("drawn")
+    expect(visitor.wait_for_rows(40_000).status).to_contain_text("showing 5,000 of 40,000")
     visitor.lasso("raw", [(1.5, -0.06), (1.5, 1.06), (3.2, 1.06), (3.2, -0.06)])
     expect(visitor.status).to_contain_text("10,000 rows selected")
 
@@ -83,3 +83,26 @@ def test_users_text_stays_text(visit, write):
     page.mouse.move(*visitor.pixel("raw", 2.5, 4.5), steps=4)
     expect(page.locator("#view-raw .hovertext")).to_contain_text(f"{link}2 · <i>0</i>{name}: 2.5")
     expect(page.locator(".about")).to_contain_text("<img src=x>.csv")
+
+
+def test_all_rows_are_shaded_and_a_zoom_brings_in_more(visit, write):
+    x, y = np.random.default_rng(0).uniform(0, 1, (2, 40_000))
+    visitor = visit().wait_for_rows(50)
+    visitor.upload(write(pd.DataFrame({"x": x, "y": y}).to_csv(index=False)))
+    assert visitor.wait_for_rows(40_000).read("raw", "plot.data.at(-1).type") == "heatmap"
+    visitor.page.locator("#view-raw .nsewdrag").hover()
+    visitor.page.locator("#view-raw [data-title=Zoom]").click()
+    visitor.lasso("raw", [(0.2, 0.2), (0.4, 0.5)])
+    expect(visitor.status).not_to_contain_text("showing 5,000")
+    (left, right), (bottom, top), xs, ys = visitor.settled().read(
+        "raw",
+        "[plot.layout.xaxis.range, plot.layout.yaxis.range,"
+        " [...plot._fullData[0].x], [...plot._fullData[0].y]]",
+    )
+
+    def in_sight(x, y):
+        return np.count_nonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
+
+    assert 2000 < in_sight(np.array(xs), np.array(ys)) == in_sight(x, y) < 3000
+    visitor.page.locator("#view-raw [data-title^=Reset]").click()
+    expect(visitor.status).to_contain_text("showing 5,000 of 40,000")

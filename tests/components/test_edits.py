@@ -17,7 +17,7 @@ def test_no_change_of_columns_mirrors_a_component(example, after, name):
     page = example(name)
     for column in page.analysis.active.tolist():
         edited = after(page, sidebar.tick_column, column, False)
-        old, new = (own.projection.points("rotated") for own in (page, edited))
+        old, new = (own.projection.points("rotated", slice(None)) for own in (page, edited))
         assert all(np.corrcoef(old[:, n], new[:, n])[0, 1] > -0.8 for n in (0, 1))
 
 
@@ -34,7 +34,8 @@ def test_a_flip_mirrors_one_axis_without_refitting(example, after):
     flipped = after(page, sidebar.flip, 1)
     assert flipped.analysis is page.analysis
     assert_allclose(
-        flipped.projection.points("rotated"), page.projection.points("rotated") * [1, -1]
+        flipped.projection.points("rotated", slice(None)),
+        page.projection.points("rotated", slice(None)) * [1, -1],
     )
 
 

@@ -51,7 +51,7 @@ def assert_everything_draws(page):
         own = Page(replace(state, tab="explore"), page.library)
         exported = export.export_of(own)
         exported.resampled()
-        assert "nan" not in str(explore.layout(own, own.scene(Screen()))).replace("malignant", "")
+        assert "nan" not in str(explore.layout(own, own.scene)).replace("malignant", "")
     assert export.layout(own).children
     assert "Methods" in report(own, exported)
 
@@ -76,10 +76,10 @@ def test_the_chart_suits_the_table(example, name, chart):
 @pytest.mark.parametrize("kind", ["rows", "columns"])
 def test_a_biplot_multiplies_out_to_the_rebuilt_table(example, after, kind):
     page = after(example("iris"), set_biplot, kind)
-    divisor, tips, factor = biplot(page.scene(Screen()))
+    divisor, tips, factor = biplot(page.scene)
     result = page.analysis.result
     assert_allclose(
-        page.projection.points("rotated") / divisor @ tips.T / factor,
+        page.projection.points("rotated", slice(None)) / divisor @ tips.T / factor,
         (result.reconstruct(2) - result.mean) / result.sd,
     )
 

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from components.figures.animation import animation
 from components.figures.arrows import ellipse
-from components.figures.style import Screen, location, number, to_json
+from components.figures.style import location, number, to_json
 from components.panels import sidebar
 from components.panels.lab import EXPERIMENTS
 from components.panels.steps import STEPS
@@ -20,7 +20,7 @@ AWKWARD = {
 
 
 def assert_draws(page):
-    scene = page.scene(Screen())
+    scene = page.scene
     for panel in STEPS.values():
         figure = panel.figure(scene)
         assert figure.layout.meta["rows"] == len(page.analysis.rows)
@@ -46,7 +46,7 @@ def test_awkward_tables_draw(upload, text):
 @pytest.mark.parametrize("scale", ["standardize", "center", "pareto"])
 def test_the_numpy_on_the_page_gives_the_numbers_on_the_page(example, after, scale):
     page = after(example("iris"), sidebar.set_scale, scale)
-    scene, result = page.scene(Screen()), page.analysis.result
+    scene, result = page.scene, page.analysis.result
     names = {"np": np, "X": page.table.values[:, :4]}
     for panel in STEPS.values():
         exec(panel.math(scene)[-1].children.children, names)
@@ -70,7 +70,7 @@ def test_a_group_keeps_its_colour_when_others_are_hidden(example, after):
 
 def test_imputed_rows_are_hollow(upload):
     page = upload("a,b,c\n1.5,,1\n,2,5\n2.5,5,\n4.5,1,2\n3.5,7,9\n")
-    (trace,) = STEPS["rotated"].figure(page.scene(Screen())).data
+    (trace,) = STEPS["rotated"].figure(page.scene).data
     assert list(trace.marker.symbol) == ["circle-open"] * 3 + ["circle"] * 2
 
 

@@ -75,16 +75,16 @@ def register(app: Dash, library: Library) -> None:
         Current("screen", "data"),
         prevent_initial_call=True,
     )
-    def check(_: int, search: str, screen: dict[str, bool]) -> tuple[Any, Any]:
+    def check(_: int, search: str, screen: object) -> tuple[Any, Any]:
         try:
-            page = Page.at(search, library)
+            page = Page.at(search, library, Screen.reported(screen))
             if not _is_open(page):
                 raise PreventUpdate
             answer = library.resampler.poll(page.analysis_key, page.analysis.result)
         except DataError as error:
             return html.P(str(error)), True
         if isinstance(answer, Resampled):
-            return _content(page, page.scene(Screen(**screen)), answer), True
+            return _content(page, page.scene, answer), True
         set_props("resampling-progress", {"value": str(answer)})
         return no_update, no_update
 

@@ -94,7 +94,7 @@ def row_card(page: Page, scene: Scene) -> list[Any] | None:
             [
                 graph(
                     "inspected-curves",
-                    "This row, and how the components rebuild it",
+                    "Each column's part in this row's T² and Q",
                     figure,
                     scene.screen,
                 ),

@@ -20,13 +20,13 @@ from components.figures.scores import (
     shown_ellipses,
     shows_labels,
 )
-from components.figures.style import Screen, brief
+from components.figures.style import brief
 from components.glossary import term
 from components.page import Page
 from components.panels.legend import about_and_legend
 from components.widgets import graph, segmented, select, switch, text_input
 from pca_core import DataError, wording
-from pca_core.arrays import Floats
+from pca_core.arrays import Mask, row_blocks
 from pca_core.result import component_names
 from pca_core.roles import having
 from pca_core.statistics.retention import blurred_pairs
@@ -118,7 +118,7 @@ def controls(page: Page) -> list[Any]:
         else None,
         select("Ellipses", set_ellipses, ellipses, choices.ellipses),
         select("Biplot", set_biplot, biplots, choices.biplot),
-        switch("Label the rows", show_labels, shows_labels(page.scene(Screen()))),
+        switch("Label the rows", show_labels, shows_labels(page.scene)),
         switch("Fade badly shown rows", fade_rows, choices.fade),
         switch("Stretch to fill the plot", stretch_axes, choices.stretch),
     ]
@@ -138,7 +138,7 @@ def with_marks(page: Page, scene: Scene) -> Scene:
 def plane_figure(page: Page, scene: Scene) -> go.Figure:
     """Fading is about this plane, so no other plot gets it."""
     if page.view.explore.fade:
-        scene = replace(scene, faded=_cos2(page)[scene.drawn] < WELL_SHOWN)
+        scene = replace(scene, faded=_badly_shown(page)[scene.drawn])
     return scores_figure(scene, usable_new_rows(page))
 
 
@@ -197,7 +197,7 @@ def card(page: Page, scene: Scene) -> list[Any]:
 
 
 def caption(page: Page, scene: Scene) -> list[Any]:
-    badly, choices = int((_cos2(page) < WELL_SHOWN).sum()), page.view.explore
+    badly, choices = int(_badly_shown(page).sum()), page.view.explore
     parts = [
         f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows badly (",
         term("cos²", "cos2"),
@@ -223,10 +223,11 @@ def _layout(page: Page) -> str:
     return page.view.explore.layout if page.analysis.result.rank > 2 else "plane"
 
 
-def _cos2(page: Page) -> Floats:
-    in_plane = (page.projection.points("rotated") ** 2).sum(1)
-    lengths = page.distances.squared_length
-    return np.asarray(np.divide(in_plane, lengths, out=np.ones_like(lengths), where=lengths > 0))
+def _badly_shown(page: Page) -> Mask:
+    """Of the fitted rows, those whose cos² in the plane is low."""
+    (x, y), lengths = page.plane("rotated"), page.distances.squared_length
+    blocks = row_blocks(len(x), 1)
+    return np.hstack([x[own] ** 2 + y[own] ** 2 < WELL_SHOWN * lengths[own] for own in blocks])
 
 
 def _shape_column(page: Page) -> int | None:

@@ -68,7 +68,7 @@ def _terms(scene: Scene, row: int, component: int) -> html.Div:
     rows: list[list[Any]] = [
         [
             wording.shorten(scene.result.columns[n], 24),
-            location(centered.values[row, n], centered.sd[n]),
+            location(float(centered.values[row, n]), centered.sd[n]),
             location(centered.mean[n], centered.sd[n]),
             *[number(centered.divisor[n])] * bool(divisor),
             number(weights[n]),

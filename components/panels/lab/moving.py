@@ -1,6 +1,6 @@
 """Move the data: drag, add or remove points, and the server refits as they go."""
 
-import hashlib
+import zlib
 
 import numpy as np
 from dash import html
@@ -127,4 +127,5 @@ def _fit(page: Page, changes: Changes) -> Props:
 
 def _digest(page: Page) -> str:
     """Changes to some points mean nothing once the plot shows others."""
-    return hashlib.sha256(page.projection.points("raw").tobytes()).hexdigest()[:8]
+    x, y = map(np.ascontiguousarray, page.plane("raw"))
+    return f"{zlib.crc32(y.data, zlib.crc32(x.data)):08x}"

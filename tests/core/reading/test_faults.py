@@ -54,7 +54,7 @@ def test_an_odd_cell_deep_in_the_file_is_listed(read):
         (b'[\n {"a": 1}]', "JSON"),
         (b"PK\x03\x04 and no more", "damaged workbook"),
         (b"PAR1\x15 and no more", "Parquet file is damaged"),
-        (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "gzip file is damaged"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-9], "gzip file is damaged"),
         (bytes(range(256)) * 9, "not a text file"),
     ],
 )

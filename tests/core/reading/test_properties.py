@@ -5,12 +5,14 @@ import gzip
 import io
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from pca_core import DataError, Recipe, analyze
+from pca_core import DataError, Dialect, Recipe, analyze
 from pca_core.advice import advise
+from pca_core.reading import delimited, spans
 
 WORDS = ["oak", "NA", "red fir", "a, b", 'the "big" one', "x;y", "Zoë"]
 PIECES = [
@@ -82,3 +84,43 @@ def test_any_bytes_give_a_result_or_a_one_line_message(read, content, transpose)
         assert np.isfinite(analysis.result.scores()).all(axis=None)
     else:
         assert len(message.splitlines()) == 1
+
+
+@st.composite
+def tables_with_a_late_fault(draw):
+    lines = ["a,b,c", *(f"{n}.5,{n * n % 7},w{n % 3}" for n in range(60))]
+    faults = [
+        "",
+        "# remark",
+        "1.5",
+        "1,2,x,y",
+        "NA,,z",
+        "<LOD,2,x",
+        '1,2,"two\nlines"',
+        '1,2,5"',
+        "1,2,é",
+    ]
+    for _ in range(draw(st.integers(1, 3))):
+        lines.insert(draw(st.integers(10, 61)), draw(st.sampled_from([*faults, "Total,9,"])))
+    return (
+        draw(st.sampled_from(["\n", "\r\n", "\r"]))
+        .join(lines)
+        .encode(draw(st.sampled_from(["utf-8", "utf-16"])))
+    )
+
+
+@given(tables_with_a_late_fault(), st.sampled_from(["refuse", "skip", "pad"]), st.integers(8, 99))
+def test_it_does_not_matter_where_a_file_is_cut_into_spans(read, content, uneven, size):
+    def outcome():
+        try:
+            table = read(content, Dialect(uneven=uneven))
+        except DataError as error:
+            return str(error)
+        return table.to_frame().to_csv(), table.notes, table.odd_cells
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pca_core.reading.records.HEAD_RECORDS", 6)
+        whole = outcome()
+        patch.setattr(spans, "SPAN_BYTES", size)
+        patch.setattr(delimited, "joined", lambda own, _: own)
+        assert outcome() == whole
