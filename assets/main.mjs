@@ -2,6 +2,7 @@
 import { watchDownloads } from "./lib/downloads.mjs";
 import { watchDrawer } from "./lib/drawer.mjs";
 import { watchControls } from "./lib/edits.mjs";
+import { watchFocus } from "./lib/focus.mjs";
 import { watchTerms } from "./lib/glossary.mjs";
 import { watchPlots } from "./lib/linking.mjs";
 import { watchLiveParts } from "./lib/live.mjs";
@@ -18,6 +19,7 @@ watchCallbacks();
 watchControls();
 watchDrawer();
 watchFigureSaving();
+watchFocus();
 watchLiveParts();
 watchOpenings();
 watchOwnership();

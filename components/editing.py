@@ -25,6 +25,7 @@ Edit = Callable[..., State]
 E = TypeVar("E", bound=Edit)
 
 _EDITS: dict[str, Callable[[Page, dict[str, Any]], State]] = {}
+_OPENING: set[str] = set()
 
 
 class Request(BaseModel):
@@ -44,6 +45,12 @@ def edit(function: E) -> E:
         page, **{k: v for k, v in given.items() if k in parameters}
     )
     return function
+
+
+def opening_edit(function: E) -> E:
+    """An edit that opens another dataset, and so works even where the link does not."""
+    _OPENING.add(function.__name__)
+    return edit(function)
 
 
 def whole_number(typed: str, least: int) -> int:
@@ -77,21 +84,26 @@ def register(app: Dash, library: Library) -> None:
         # Dash drops an answer that a later request overtakes, so the browser sends its recent
         # edits again until the URL is known to hold them.
         try:
-            state = read_link(search, library)
-        except DataError:
-            state = example_state(Source("example", FIRST_EXAMPLE))
+            state, broken = read_link(search, library), None
+        except DataError as error:
+            state, broken = example_state(Source("example", FIRST_EXAMPLE)), str(error)
         message = None
         for request in _REQUESTS.validate_python(requests):
-            if request.serial > applied:
-                applied = request.serial
-                try:
-                    state = _EDITS[request.edit](Page(state, library), request.arguments)
-                except DataError as error:
-                    message = str(error)
-                except ValidationError as error:
-                    message = f"That value cannot be used. {error.errors()[0]['msg']}."
+            if request.serial <= applied:
+                continue
+            applied = request.serial
+            if broken and request.edit not in _OPENING:  # it would be made to other data
+                message = broken
+                continue
+            try:
+                state = _EDITS[request.edit](Page(state, library), request.arguments)
+                broken = None
+            except DataError as error:
+                message = str(error)
+            except ValidationError as error:
+                message = f"That value cannot be used. {error.errors()[0]['msg']}."
         try:
-            link = write_link(state, library)
+            link = search if broken else write_link(state, library)
         except DataError as error:  # its table was deleted meanwhile
             link, message = search, str(error)
         set_props("message", {"is_open": message is not None, "children": message})

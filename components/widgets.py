@@ -104,7 +104,10 @@ def table(
     head: Sequence[Any], rows: Iterable[Sequence[Any] | html.Tr], style: str = ""
 ) -> html.Div:
     body = [row if isinstance(row, html.Tr) else html.Tr([html.Td(c) for c in row]) for row in rows]
-    parts = [html.Thead(html.Tr([html.Th(cell) for cell in head])), html.Tbody(body)]
+    parts = [
+        html.Thead(html.Tr([html.Td() if cell == "" else html.Th(cell) for cell in head])),
+        html.Tbody(body),
+    ]
     return html.Div(html.Table(parts), className=f"scrolling-table {style}", tabIndex=0)
 
 

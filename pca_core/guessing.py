@@ -13,7 +13,7 @@ from pca_core.table import Table
 
 MOST_GROUPS = 60
 FEW_CODES = 12
-CONTEXT = {"when": "tells when", "where": "tells where", "rank": "a rank", "record": "bookkeeping"}
+CONTEXT = {"when": "a time", "where": "a place", "rank": "a rank", "record": "bookkeeping"}
 DATE = re.compile(
     r"\d{4}[-/.]\d\d?([-/.]\d\d?)?\b.*|\d{4}-\d\d-\d\dT.*|\d\d?[-/.]\d\d?[-/.]\d{2,4}\b.*"
     r"|\d\d?:\d\d(:\d\d)?.*|\d\d?[- ][^\W\d]{3,9}[- ]\d{2,4}|[^\W\d]{3,9} \d\d?, \d{4}"

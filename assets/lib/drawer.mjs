@@ -7,7 +7,6 @@ export function watchDrawer() {
     if (losesFocus) document.getElementById("open-controls").focus();
   };
   document.addEventListener("click", ({ target }) => {
-    if (target.id === "skip") document.querySelector("main").focus();
     if (target.closest("#open-controls")) {
       setOpen(true);
       document.getElementById("close-controls").focus();

@@ -5,6 +5,7 @@ export const element = (type, props) => ({ namespace: "dash_html_components", ty
 export const NO_ANSWER = "The server did not answer. It may be restarting, or the network is down.";
 
 export function showMessage(...children) {
+  document.querySelector("dialog[open]")?.close(); // or it would cover the message
   setProps("message", { is_open: true, children });
 }
 

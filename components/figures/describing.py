@@ -16,6 +16,8 @@ MOST_TRACES, MOST_VALUES = 6, 6
 
 def describe(figure: go.Figure, what: str) -> str:
     layout = figure.layout
+    if "xaxis2" in layout:  # many small plots, of which the caller must give the gist
+        return f"{what}."
     axes = [layout.xaxis, layout.yaxis]
     if any(trace.type == "scatter3d" for trace in figure.data):
         axes = [layout.scene.xaxis, layout.scene.yaxis, layout.scene.zaxis]
@@ -41,8 +43,11 @@ def _points_or_line(trace: Any, layout: go.Layout) -> str | None:
     if x.dtype.kind not in "fiu" or y.dtype.kind not in "fiu" or np.isnan(y).all():
         return None
     if trace.meta == "rows":
+        chosen = f", {len(trace.selectedpoints):,} selected" if trace.selectedpoints else ""
         middle = _point(float(np.median(x)), float(np.median(y)))
-        return f"{name + ': ' if name else ''}{wording.count(len(x), 'point')} around {middle}"
+        return (
+            f"{name + ': ' if name else ''}{wording.count(len(x), 'point')} around {middle}{chosen}"
+        )
     if trace.mode == "markers" and trace.text is not None and not isinstance(trace.text, str):
         named = [
             f"{_plain(text)} at {_point(*at)}" for text, *at in zip(trace.text, x, y, strict=True)
@@ -64,6 +69,7 @@ def _bars(trace: Any, layout: go.Layout) -> str:
     places, sizes = (trace.y, trace.x) if is_lying else (trace.x, trace.y)
     places, sizes = range(len(sizes)) if places is None else places, np.nan_to_num(sizes)
     names = _names(places, layout.yaxis if is_lying else layout.xaxis)
+    names = names if trace.hovertext is None else list(map(_plain, trace.hovertext))
     longest = np.argsort(-np.abs(sizes), kind="stable")[:MOST_VALUES]
     listed = "; ".join(f"{names[n]}, {number(sizes[n], 3)}" for n in longest)
     return f"The longest bars{' of ' + _plain(trace.name) if trace.name else ''}: {listed}"

@@ -20,8 +20,9 @@ def scree_figure(scene: Scene) -> go.Figure:
             "color": [theme.component(n) for n in range(count)],
             "opacity": np.where(numbers <= scene.kept, 1, 0.3),
         },
+        hovertext=[f"PC{number}" for number in numbers],
         customdata=result.components.eigenvalues[:count],
-        hovertemplate="PC%{x}: %{y:.2f} %, λ = %{customdata:.4~g}<extra></extra>",
+        hovertemplate="%{hovertext}: %{y:.2f} %, λ = %{customdata:.4~g}<extra></extra>",
     )
     cumulative = go.Scatter(
         x=numbers,

@@ -115,7 +115,7 @@ def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Fi
         "modebar": {
             "orientation": "v",
             "bgcolor": theme.paper,
-            "color": theme.axis,
+            "color": theme.muted,
             "activecolor": theme.text,
         },
     }

@@ -1,5 +1,6 @@
 """The Export tab, and the route that its links download from."""
 
+import re
 import tempfile
 from functools import partial
 from typing import Any
@@ -27,6 +28,12 @@ from pca_server.saved_analysis import write_saved
 
 ARCHIVE, REPORT, WORKBOOK = "analysis.zip", "report.html", "tables.xlsx"
 SAVED = "analysis.eigenlens"
+
+
+def saved_name(page: Page) -> str:
+    """After the title or the table, so that a class's files do not all have one name."""
+    title = page.state.title or page.library.dataset(page.state.source).title
+    return "-".join(re.findall(r"\w+", title[:60]) or ["analysis"]) + ".eigenlens"
 
 
 def export_of(page: Page) -> Export:
@@ -103,7 +110,7 @@ def layout(page: Page) -> html.Div:
         return html.A(
             label or name,
             href=f"export/{name}{link}",
-            download=name,
+            download=saved_name(page) if name == SAVED else name,
             className=f"btn btn-sm {style}",
         )
 

@@ -6,12 +6,11 @@ from typing import Any, get_args
 from dash import html
 
 from components.document import LOGO
-from components.editing import calls, edit
+from components.editing import calls, edit, opening_edit
 from components.page import Page
 from components.panels.storage import terms
 from components.widgets import aria, icon, select
 from pca_core.examples import EXAMPLES
-from pca_core.table import distinct_names
 from pca_server.links import opening_state
 from pca_server.settings import Settings
 from pca_server.state import Source, State, Tab
@@ -21,7 +20,7 @@ TABS: dict[Tab, str] = {tab: tab.capitalize() for tab in get_args(Tab)}
 REMEMBERED_UPLOADS = 8
 
 
-@edit
+@opening_edit
 def choose_dataset(page: Page, value: str) -> State:
     source = Source("example" if value in EXAMPLES else "data", value)
     state = page.state
@@ -34,7 +33,7 @@ def choose_dataset(page: Page, value: str) -> State:
     )
 
 
-@edit
+@opening_edit
 def open_upload(page: Page, value: str, tab: Tab | None = None) -> State:
     """Without a tab, on the one that it opens on: a saved analysis has its own."""
     opening = page.library.record(value).opening.chosen
@@ -68,7 +67,11 @@ def layout(settings: Settings, *tools: html.Button) -> html.Header:
             tool("open-controls", "Controls", icon("sliders"), html.Span("Controls")),
             html.H1([html.Img(src=LOGO, alt=""), html.Span("Eigenlens")]),
             html.Div(id="dataset"),
-            *(uploading if settings.uploads else []),
+            *(
+                uploading
+                if settings.uploads
+                else [html.Span("Uploads are off here", className="upload-hint")]
+            ),
             html.Nav(id="tabs"),
             tool("share", "Share", icon("share"), html.Span("Share"), style="toggle"),
             *tools,
@@ -79,10 +82,6 @@ def layout(settings: Settings, *tools: html.Button) -> html.Header:
 
 def dataset_menu(source: Source | None, uploads: dict[str, Record]) -> html.Div:
     choices = {upload: record.name for upload, record in uploads.items()}
-    oldest_first = dict(
-        zip(reversed(choices), distinct_names(reversed(choices.values())), strict=True)
-    )
-    choices = {upload: oldest_first[upload] for upload in choices}
     choices |= {name: example.title for name, example in EXAMPLES.items()}
     if source is None or source.name not in choices:
         return select("Dataset", choose_dataset, {"": "Choose a dataset"} | choices, "")

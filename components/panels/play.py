@@ -57,7 +57,9 @@ def layout(page: Page, scene: Scene) -> html.Div:
         ),
         html.Div(
             [
-                canvas("The points, moving through the steps of PCA"),
+                canvas(
+                    "The points, moving through the steps of PCA. The caption tells each stage."
+                ),
                 html.Div(transport, className="transport"),
             ],
             className="main",

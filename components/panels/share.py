@@ -1,6 +1,7 @@
 """The Share dialog: a link, its QR code, a snippet for a course page, and a saved file."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from ipaddress import ip_address
@@ -13,7 +14,7 @@ from dash import State as Current
 from pydantic import BaseModel
 
 from components.page import Page
-from components.panels.export import SAVED
+from components.panels.export import SAVED, saved_name
 from components.panels.status import problem_banner
 from components.panels.storage import terms
 from components.widgets import aria, icon
@@ -27,10 +28,10 @@ LONGEST_IN_QR = 230  # a longer query needs more than 57 squares a side, too fin
 NO_ROOM = "The server has no room for a short link. The address bar holds one that works."
 ONLY_HERE = [
     html.Strong("Only this computer can open this link. "),
-    "For a class on your network, start Eigenlens with ",
-    html.Code("eigenlens --host 0.0.0.0"),
-    " and share from the network address that it prints. For anyone else, save the analysis as a "
-    "file, or host Eigenlens on a server.",
+    "For a class on your network, start Eigenlens again with ",
+    html.Code("--host 0.0.0.0"),
+    " after the command, and share from the address that then opens. For anyone else, save the "
+    "analysis as a file, or host Eigenlens on a server.",
 ]
 
 
@@ -105,16 +106,19 @@ def _to_share(page: Page, stage: Stage | None, title: str, note: str) -> Page:
     return Page(state, page.library)
 
 
-def _code(page: Page, address: str) -> html.Button:
+def _code(page: Page, address: str) -> list[Any]:
     import segno  # noqa: PLC0415 (seldom needed)
 
     link = address + _query(page, LONGEST_IN_QR)
     picture = segno.make_qr(link, error="l").svg_data_uri(light="#fff", omitsize=True)
-    return html.Button(
+    code = html.Button(
         [html.Img(src=picture, alt=f"QR code of {link}"), html.Span(className="aside")],
         id="enlarge-code",
-        title="Fill the screen with the code, or go back",
     )
+    with suppress(NoRoom):
+        short = address.removeprefix("https://") + _query(page, 0)
+        return [code, html.P(["Or type ", html.Strong(short)], id="short-link")]
+    return [code]
 
 
 def _links(page: Page, address: str) -> list[Any]:
@@ -130,12 +134,12 @@ def _links(page: Page, address: str) -> list[Any]:
         lasting = "This link's settings are kept on the server."
     else:
         lasting = "The link holds all its settings, so it needs nothing stored on the server."
-        if len(query) > LONGEST_IN_QR:
-            lasting += " The QR code holds a shorter one, which the server keeps."
+        in_code = " and in the QR code" * (len(query) > LONGEST_IN_QR)
+        lasting += f" The short one, to type{in_code}, is kept on the server."
     saving = html.A(
         [icon("download"), "Save as a file"],
         href=f"export/{SAVED}{query}",
-        download=SAVED,
+        download=saved_name(page),
         className="btn btn-sm toggle",
     )
     return [

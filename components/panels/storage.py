@@ -8,6 +8,7 @@ from dash import html
 
 from components.widgets import aria, table
 from pca_core import DataError, wording
+from pca_core.table import distinct_names
 from pca_server.library import Library
 from pca_server.settings import Settings
 from pca_server.uploads import Record
@@ -22,12 +23,16 @@ def terms(settings: Settings) -> str:
 
 
 def records_of(uploads: Iterable[str], library: Library) -> dict[str, Record]:
-    """Of those that are still there, newest first."""
+    """Of those that are still there, newest first, and each with a name of its own."""
     records = {}
     for upload in uploads:
         with suppress(DataError):
             records[upload] = library.record(upload)
-    return dict(sorted(records.items(), key=lambda item: item[1].created, reverse=True))
+    by_age = sorted(records, key=lambda upload: records[upload].created)
+    named = zip(by_age, distinct_names(records[upload].name for upload in by_age), strict=True)
+    return {
+        upload: records[upload].model_copy(update={"name": name}) for upload, name in [*named][::-1]
+    }
 
 
 def own_uploads(own: dict[str, Record], settings: Settings) -> html.Section | None:

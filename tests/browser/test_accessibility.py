@@ -40,6 +40,7 @@ def test_every_tab_by_keyboard(visit, theme, phone):
         for name in buttons:
             press(visitor, name)
         visitor.settled()
+        assert not page.evaluate("document.activeElement === document.body"), buttons
         found = Axe().run(page).response["violations"]
         serious = [v for v in found if v["impact"] in {"serious", "critical"}]
         assert not [(v["id"], v["nodes"][0]["html"]) for v in serious], buttons
@@ -50,7 +51,7 @@ def test_every_tab_by_keyboard(visit, theme, phone):
 def test_a_text_alternative_has_the_plots_numbers(visit):
     page = visit("?example=iris").wait_for_rows(150).page
     expect(page.get_by_role("figure", name="PC1 (72.77 %). Up: PC2 (23.03 %)")).to_have_count(1)
-    expect(page.get_by_role("figure", name="bars: 1, 72.8; 2, 23.0; 3, 3.68")).to_have_count(1)
+    expect(page.get_by_role("figure", name="PC1, 72.8; PC2, 23.0; PC3, 3.68")).to_have_count(1)
 
 
 def test_the_tab_key_can_skip_to_the_plots_and_the_dialog_gives_the_focus_back(visit):

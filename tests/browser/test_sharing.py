@@ -30,7 +30,7 @@ def test_a_class_opens_the_teachers_view_and_changes_only_its_own(visit):
     assert re.fullmatch(r"http://[\d.:]+/\?k=\w{16}", link)
     assert link != untitled
     teacher.click("QR code")
-    assert page.locator("#enlarge-code img").bounding_box()["height"] == 900
+    assert page.locator("#enlarge-code img").bounding_box()["height"] > 800
     assert scanned(page) == link
 
     first, second = visit(link, phone=True).wait_for_rows(130), visit(link).wait_for_rows(130)
@@ -76,9 +76,14 @@ def test_only_the_uploader_is_offered_deletion_and_then_the_link_says_so(visit):
     later.on("dialog", lambda question: question.accept())
     later.get_by_role("button", name="Delete wine.csv").click()
     expect(later.get_by_role("option", name="wine.csv")).to_have_count(0)
+    guest.click("Center only")
+    expect(guest.page.locator("#message")).to_contain_text("It was deleted")
+    assert "data=" in guest.page.url
     guest.page.reload()
     expect(guest.page.locator("#banners")).to_contain_text("It was deleted")
     expect(guest.page.locator("#tab")).to_be_empty()
+    guest.page.get_by_role("combobox", name="Dataset").select_option("Iris")
+    guest.wait_for_rows(150)
 
 
 def test_a_saved_analysis_opens_by_upload(visit):

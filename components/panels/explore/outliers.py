@@ -57,7 +57,7 @@ def section(page: Page, scene: Scene) -> list[Any]:
     return [
         graph(
             "view-outliers",
-            "Each row's distance within the components and off them",
+            f"Each row's distance within the components and off them. {summary(page)[:-1]}",
             figure,
             scene.screen,
         ),

@@ -34,6 +34,7 @@ from pca_core.statistics.supplementary import NewRows
 from pca_server.state import Position, State
 
 WELL_SHOWN, MOST_FOUND = 0.5, 500
+IN_PAIRS = "A small plot for each pair of leading components. Choose Plane to have one described"
 MORE_SHAPES = SHAPES | {"cross": "✚", "x": "✖"}
 
 
@@ -191,7 +192,7 @@ def card(page: Page, scene: Scene) -> list[Any]:
     )
     return [
         html.Div(heading, className="card-heading"),
-        graph(name, "The rows' scores", figure, scene.screen),
+        graph(name, IN_PAIRS if layout == "matrix" else "The rows' scores", figure, scene.screen),
         html.P(text, id="caption-scores"),
     ]
 

@@ -85,7 +85,9 @@ def second_file_section(page: Page, scene: Scene) -> list[Any]:
         try:
             text = html.P(f"{page.library.record(upload).name}: {_outcome(page)}")
         except DataError as error:
-            text = html.P(str(error), className="caution", role="alert")
+            is_there = page.library.second_file(page.state)
+            cause = str(error) if is_there else "The second file was deleted, or has expired."
+            text = html.P(cause, className="caution", role="alert")
     return [html.Div([text, html.Div(tools, className="tools")], className="whole")]
 
 

@@ -98,8 +98,10 @@ def layout(page: Page, scene: Scene) -> html.Div:
             className="aside",
         ),
     ]
+    x, y = titles(scene)
+    about = f"{y} against {x}, and your line through the mean. Its angle and variance follow."
     parts = [
-        html.Div(canvas("The points and your line"), className="main"),
+        html.Div(canvas(about), className="main"),
         html.Div(beside, className="beside"),
     ]
     return live("line", spec, parts, scene.screen, "card experiment")

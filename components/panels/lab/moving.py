@@ -24,6 +24,7 @@ from pca_server.library import Library
 from pca_server.state import Changes, State
 
 SLUGGISH_ROWS = 1000
+CANVAS = "The points, with the arrows of PC1 and PC2. The arrow keys move one, and Scree follows."
 
 
 class Refit(BaseModel):
@@ -99,8 +100,9 @@ def layout(page: Page, scene: Scene) -> html.Div:
             className="aside",
         ),
     ]
+    x, y = titles(scene)
     parts = [
-        html.Div(canvas("The points, which you can move", takes_keys=True), className="main"),
+        html.Div(canvas(f"{CANVAS} Across: {x}. Up: {y}.", takes_keys=True), className="main"),
         html.Div(beside, className="beside"),
     ]
     return live("move", spec, parts, scene.screen, "card experiment")
