@@ -17,7 +17,7 @@ Codes = NDArray[np.unsignedinteger[Any]]  # as narrow as they can be
 
 BLOCK_CELLS = 65_536  # half a megabyte, so that a block stays in the processor's cache
 MOST_COPIED_CELLS = 4_000_000
-MOST_CELLS_IN_MEMORY = 8_000_000
+MOST_CELLS_IN_MEMORY = 32_000_000
 
 
 # A cell may hold 1e308. Arithmetic on it may overflow without fuss, since `fit` refuses it by name.
@@ -44,7 +44,7 @@ def tally(codes: Codes, levels: int) -> Indices:
 def allocate(rows: int, columns: int) -> Floats:
     """An empty table, column by column. A large one lies in a temporary file."""
     shape = rows, columns
-    if math.prod(shape) <= MOST_CELLS_IN_MEMORY:
+    if rows * max(columns, 16) <= MOST_CELLS_IN_MEMORY:  # a tall table needs many narrow ones
         return np.empty(shape, order="F")
     with tempfile.TemporaryFile() as file:
         if hasattr(os, "posix_fallocate"):  # or a full disk would show as a crash on writing

@@ -17,9 +17,13 @@ from pca_core.arrays import (
     row_blocks,
     submatrix,
 )
+from pca_core.threads import share_out
 
 Scale = Literal["standardize", "center", "pareto"]
 SCALE_POWERS: dict[Scale, float] = {"standardize": 1.0, "center": 0.0, "pareto": 0.5}
+MOST_SHARED_SIDE = (
+    500  # beyond it, a product for each thread is large, and BLAS shares the work well
+)
 EPSILON = float(np.finfo(np.float64).eps)
 
 
@@ -50,7 +54,7 @@ class Centered:
     def divisor(self) -> Floats:
         return np.where(self.constant, 1.0, self.sd ** SCALE_POWERS[self.scale])
 
-    @property
+    @cached_property
     def mean(self) -> Floats:
         return self.shift + self.remainder
 
@@ -64,13 +68,20 @@ class Centered:
         """The diagonal of Z's covariance matrix."""
         return (self.sd * self.factor) ** 2
 
+    @cached_property
+    def is_near_zero(self) -> bool:
+        """Then one float does hold the mean, and it may even be subtracted after multiplying."""
+        return bool(((np.abs(self.shift) <= 100 * self.sd) | self.constant).all())
+
     def take(self, rows: slice | Indices = np.s_[:], columns: slice | Indices = np.s_[:]) -> Floats:
         """Part of Z."""
-        if isinstance(rows, slice) or isinstance(columns, slice):
-            part = self.values[rows, columns] - self.shift[columns]
+        has_slice = isinstance(rows, slice) or isinstance(columns, slice)
+        cells = self.values[(rows, columns) if has_slice else np.ix_(rows, columns)]  # type: ignore[arg-type]
+        if self.is_near_zero:
+            part = cells - self.mean[columns]
         else:
-            part = self.values[np.ix_(rows, columns)] - self.shift[columns]
-        part -= self.remainder[columns]
+            part = cells - self.shift[columns]
+            part -= self.remainder[columns]
         part *= self.factor[columns]
         return part
 
@@ -91,14 +102,24 @@ class Centered:
     def rotate(self, weights: Floats, rows: slice | Indices | None = None) -> Floats:
         """Z · weights, with the scaling folded into the weights: (rows, k)."""
         values, scaled = self.values if rows is None else self.values[rows], weights.T * self.factor
-        # Subtracting afterwards spares a pass over the cells, at the cost of two digits at most.
-        is_near_zero = bool((np.abs(self.shift) * self.factor <= 100 * self.sd * self.factor).all())
-        offset = scaled @ (self.mean if is_near_zero else self.remainder)
+        offset = scaled @ (self.mean if self.is_near_zero else self.remainder)
         scores = allocate(len(values), len(scaled))
-        for block in row_blocks(len(values), len(weights), at_least=1024 if is_near_zero else 32):
-            part = values[block] if is_near_zero else values[block] - self.shift
-            np.subtract(scaled @ part.T, offset[:, None], out=scores[block].T)
+
+        def work(blocks: list[slice]) -> None:
+            for block in blocks:
+                part = values[block] if self.is_near_zero else values[block] - self.shift
+                np.subtract(scaled @ part.T, offset[:, None], out=scores[block].T)
+
+        share_out(work, len(values), len(weights), at_least=128)
         return scores
+
+    def weigh_rows(self, weights: Floats) -> Floats:
+        """Zᵀ · weights: (p, k)."""
+        n, p = self.values.shape
+        if self.is_near_zero and isinstance(self.values, np.ndarray):
+            sums = weights.T @ self.values - np.outer(weights.sum(0), self.mean)
+            return np.asarray((sums * self.factor).T)
+        return np.vstack([self.take(columns=own).T @ weights for own in row_blocks(p, n)])
 
     def only(self, columns: Indices, scale: Scale) -> "Centered":
         """Some of the columns, on any scale, without reading a cell again."""
@@ -124,12 +145,19 @@ def center(values: Matrix, scale: Scale, subtract_mean: bool = True) -> Centered
 
 def _cross_products(values: Matrix, shift: Floats) -> tuple[Floats, Floats]:
     n, p = values.shape
-    sums, products = np.zeros(p), np.zeros((p, p))
-    for rows in row_blocks(n, p, at_least=min(4 * p, 2048)):
-        block = values[rows] - shift
-        sums += np.ones(len(block)) @ block
-        products += block.T @ block
-    return sums, products
+
+    def work(blocks: list[slice]) -> tuple[Floats, Floats]:
+        sums, products = np.zeros(p), np.zeros((p, p))
+        for rows in blocks:
+            block = values[rows] - shift
+            sums += np.ones(len(block)) @ block
+            products += block.T @ block
+        return sums, products
+
+    if p > MOST_SHARED_SIDE:
+        return work(list(row_blocks(n, p, at_least=2048)))
+    sums, products = zip(*share_out(work, n, p, at_least=4 * p), strict=True)
+    return np.sum(sums, axis=0), np.sum(products, axis=0)
 
 
 def _squares(values: Matrix, shift: Floats) -> tuple[Floats, Floats]:

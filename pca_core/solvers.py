@@ -1,15 +1,18 @@
 """Step three of PCA: eigenvalues and eigenvectors, by the route that suits the table's shape."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from pca_core.arrays import Floats, row_blocks
-from pca_core.centering import Centered
+from pca_core.centering import MOST_SHARED_SIDE, Centered
+from pca_core.threads import blas_in_one_thread, share_out
 
 SMALL_CELLS = 20_000
-LARGE_SIDE = 400
+LARGE_SIDE, SPARE_VECTORS = 400, 12
 # Rounding costs a product matrix about 1e-16·λ1, and the SVD about 1e-16·√(λ1·λ). Down to
 # these fractions of λ1, each is still right to 1e-6 of λ itself.
 PRODUCT_RESOLUTION = 1e-8
@@ -64,28 +67,63 @@ def by_covariance(centered: Centered, count: int) -> Components:
 def by_row_products(centered: Centered, count: int) -> Components:
     """For wide tables: the n×n matrix ZZᵀ has the same eigenvalues, and V = ZᵀU / s."""
     n, p = centered.values.shape
-    strips = list(row_blocks(p, n, at_least=min(4 * n, 2048)))
-    products = np.zeros((n, n))
-    for columns in strips:
-        strip = centered.take(columns=columns)
-        products += strip @ strip.T
-    squares, vectors = _largest_eigenpairs(products, count)
-    if squares[-1] < PRODUCT_RESOLUTION * squares[0]:
-        return by_svd(centered, count)
-    vectors = vectors / np.sqrt(squares)
-    weights = np.vstack([centered.take(columns=columns).T @ vectors for columns in strips])
-    return Components(squares / (n - 1), weights)
+
+    def work(strips: list[slice]) -> Floats:
+        products = np.zeros((n, n))
+        for columns in strips:
+            strip = centered.take(columns=columns)
+            products += strip @ strip.T
+        return products
+
+    is_shared = n <= MOST_SHARED_SIDE
+    with blas_in_one_thread() if is_shared else nullcontext():
+        parts = share_out(work, p, n, 2 * n) if is_shared else [work([*row_blocks(p, n, 2048)])]
+        squares, vectors = _largest_eigenpairs(reduce(np.add, parts), count)
+        if squares[-1] >= PRODUCT_RESOLUTION * squares[0]:
+            return Components(squares / (n - 1), centered.weigh_rows(vectors / np.sqrt(squares)))
+    return by_svd(centered, count)
 
 
 def _largest_eigenpairs(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
     size = len(symmetric)
-    if size >= LARGE_SIDE and count <= size // 8:
+    if size < LARGE_SIDE or count > size // 8:
+        values, vectors = np.linalg.eigh(symmetric)
+    elif found := _by_iteration(symmetric, count):
+        values, vectors = found
+    else:
         from scipy.linalg import eigh  # noqa: PLC0415 (0.2 s to import; few tables need it)
 
         values, vectors = eigh(symmetric, subset_by_index=(size - count, size - 1))
-    else:
-        values, vectors = np.linalg.eigh(symmetric)
     return np.asarray(values[::-1][:count]), np.asarray(vectors[:, ::-1][:, :count])
+
+
+def _by_iteration(symmetric: Floats, count: int) -> tuple[Floats, Floats] | None:
+    """Subspace iteration, smallest first; or None, unless the answer is soon proven right.
+
+    It is if each pair satisfies C·v = λ·v to rounding, and no larger λ can have been missed. What
+    lies outside the subspace is bounded by the sum of squares that the subspace leaves over.
+    """
+    symmetric = symmetric / (size := np.abs(symmetric.diagonal()).max())  # its square must fit
+    image = symmetric @ np.random.default_rng(0).normal(
+        size=(len(symmetric), count + SPARE_VECTORS)
+    )
+    worst = np.inf
+    while True:
+        basis = np.linalg.qr(image).Q
+        image = symmetric @ basis
+        values, turn = np.linalg.eigh(basis.T @ image)
+        vectors, image = basis @ turn, image @ turn
+        misses = np.linalg.norm(image - vectors * values, axis=0)
+        worst, before = misses[-count:].max(), worst
+        if worst <= 1e-14 * values[-1]:
+            break
+        if not worst < before / 4:
+            return None
+    outside = np.sqrt(
+        max(np.vdot(symmetric, symmetric) - values @ values, 0) + 1e-12 * values[-1] ** 2
+    )
+    is_proven = max(values[-count - 1], outside) + np.linalg.norm(misses) < values[-count]
+    return (values * size, vectors) if is_proven else None
 
 
 def drop_unresolved(components: Components, centered: Centered) -> Components:

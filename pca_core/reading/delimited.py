@@ -1,12 +1,8 @@
 """Read delimited text, a span at a time: a clean one by Arrow's parser, any other line by line."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -23,12 +19,11 @@ from pca_core.reading.rows import Gatherer
 from pca_core.reading.spans import Span, joined
 from pca_core.reading.text import Text
 from pca_core.table import DecimalMark, Table
+from pca_core.threads import in_threads
 
-T = TypeVar("T")
 # Arrow reads a stray quote as the start of a long cell, and keeps a quote that follows a space.
 SUSPECT_TEXT = r'[\r\n]|^ +"'
 PART_BYTES, PART_BYTES_PER_COLUMN = 1 << 20, 800  # Arrow spends a while on each column of a part
-THREADS = min(os.cpu_count() or 1, 8)
 
 
 def read_delimited(text: Text, limits: ReadLimits) -> Table:
@@ -90,7 +85,7 @@ class _Parser:
 
     def parts(self, spans: list[Span]) -> Iterator[pa.Table]:
         gatherer = self.gatherer
-        for span, part in zip(spans, _in_threads(self._by_arrow, spans), strict=True):
+        for span, part in zip(spans, in_threads(self._by_arrow, spans), strict=True):
             if part is not None:
                 if part.num_rows:
                     yield from map(self._with_numbers, gatherer.before_other_rows())
@@ -153,15 +148,3 @@ def _end_to_end(part: pa.Table, columns: list[int]) -> pa.Array:
     """Many short columns are quicker as one, since each call compiles its pattern."""
     chunks = [chunk for position in columns for chunk in part.column(position).chunks]
     return pa.chunked_array(chunks, pa.string()).combine_chunks()
-
-
-def _in_threads(work: Callable[[Span], T], spans: list[Span]) -> Iterator[T]:
-    """In order, and never far ahead of whoever takes the results."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        waiting: deque[Future[T]] = deque()
-        for span in spans:
-            waiting.append(pool.submit(work, span))
-            if len(waiting) > THREADS:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()

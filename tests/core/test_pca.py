@@ -192,3 +192,26 @@ def test_bad_data_is_refused_with_the_cause(data, message):
 def test_an_impossible_number_of_components_is_refused(k):
     with pytest.raises(DataError, match="components"):
         fit(correlated(10, 3)).scores(k)
+
+
+@pytest.mark.parametrize(
+    "leading",
+    [
+        [90, 50, 20, 9, 4],
+        [50, 50, 50, 9, 9, 9, 9],  # repeated, which a single starting vector would miss
+        [50] * 40,  # more of them than the iteration has room for
+        [1.1, 1.05],  # barely above the rest
+    ],
+)
+def test_leading_components_of_a_large_matrix(leading):
+    random, n, p = np.random.default_rng(0), 500, 450
+    wanted = np.concatenate(
+        [leading, np.linspace(0.02 if leading[0] > 2 else 1, 0.01, p - len(leading))]
+    )
+    noise = random.normal(size=(n, p))
+    rows, turn = np.linalg.qr(noise - noise.mean(0)).Q, np.linalg.qr(random.normal(size=(p, p))).Q
+    values = rows * np.sqrt((n - 1) * wanted) @ turn + 7
+    for k in (1, 3, 4):
+        found, whole = fit(values, "center").leading(k), fit(values, "center").components
+        np.testing.assert_allclose(found.eigenvalues, wanted[:k], rtol=1e-11)
+        np.testing.assert_allclose(found.weights, whole.weights[:, :k], atol=1e-7)
