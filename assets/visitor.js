@@ -8,7 +8,13 @@
     const dark = (root.dataset.chosenTheme ?? (prefersDark.matches ? "dark" : "light")) === "dark";
     root.dataset.bsTheme = dark ? "dark" : "light";
     const touch = matchMedia("(pointer: coarse)").matches;
-    return { dark, touch, dense: devicePixelRatio > 1, narrow: innerWidth < 560, zooms: window.zooms ?? [] };
+    return {
+      dark,
+      touch,
+      dense: devicePixelRatio > 1,
+      narrow: innerWidth < 560,
+      zooms: window.zooms ?? [],
+    };
   };
   const report = () =>
     window.dash_clientside.set_props("screen", { data: window.describeScreen() });

@@ -101,6 +101,8 @@ class App(Dash):
         self._documents  # noqa: B018 (making them is what lists the scripts)
         parts = [(ASSETS / "visitor.js").read_bytes()]
         for attributes, code in re.findall(r"(?s)<script(.*?)>(.*?)</script>", self._dash_scripts):
+            if "polyfill" in attributes:  # for old browsers; it slows plotly down
+                continue
             if found := re.search(r'_dash-component-suites/(\w+)/([^"]+)', attributes):
                 name, _ = check_fingerprint(found[2])  # type: ignore[no-untyped-call]
                 parts.append(pkgutil.get_data(found[1], name) or b"")

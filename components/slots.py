@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import orjson
 from dash import no_update
-from plotly.io.json import to_json_plotly
+
+from components.figures.style import to_json
 
 
 class Part(NamedTuple):
@@ -18,7 +19,7 @@ class Part(NamedTuple):
 
 
 def serialize(contents: Mapping[str, object]) -> dict[str, Part]:
-    texts = {slot: to_json_plotly(content) for slot, content in contents.items()}
+    texts = {slot: to_json(content) for slot, content in contents.items()}
     return {
         slot: Part(text, hashlib.sha256(text.encode()).hexdigest()[:12])
         for slot, text in texts.items()

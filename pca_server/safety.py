@@ -9,7 +9,7 @@ from pca_server.settings import MB, Settings
 
 POLICY = {
     "default-src": "'self'",
-    "script-src": "'self' 'unsafe-eval'",  # plotly compiles its WebGL commands
+    "script-src": "'self' 'unsafe-eval'",  # plotly compiles the WebGL commands of a 3D plot
     "style-src": "'self' 'unsafe-inline'",
     "img-src": "'self' data: blob:",
     "object-src": "'none'",

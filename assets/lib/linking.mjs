@@ -1,10 +1,10 @@
 // Mark the same rows in all scatter plots. They have the same traces, with the rows in the same
 // order (components/figures/scatter.py), so a point is known by its trace and its index.
 import { sendEdit } from "./edits.mjs";
+import { isPainted, paint } from "./painting.mjs";
 import { reportZooms } from "./zooming.mjs";
 
 const MOST_CORNERS = 1000;
-const wired = new WeakSet();
 let hovered = null;
 let dragging = false;
 
@@ -35,10 +35,22 @@ function showHover(point) {
 }
 
 /** `byTrace` holds the selected indices of each trace, or null for no selection. */
-function highlight(byTrace, except) {
+function highlight(byTrace, dragged) {
   for (const plot of plots()) {
-    if (plot !== except) window.Plotly.restyle(plot, { selectedpoints: byTrace }, rowTraces(plot));
+    if (!isPainted(plot.data[0])) {
+      if (plot !== dragged)
+        window.Plotly.restyle(plot, { selectedpoints: byTrace }, rowTraces(plot));
+      continue;
+    }
+    for (const n of rowTraces(plot)) plot.data[n].selectedpoints = byTrace[n] ?? null;
+    paint(plot);
   }
+}
+
+function pointsByTrace(plot, { points }) {
+  const byTrace = rowTraces(plot).map(() => (points.length ? [] : null));
+  for (const point of points) byTrace[point.curveNumber]?.push(point.pointNumber);
+  return byTrace;
 }
 
 function cornersOf({ lassoPoints, range }) {
@@ -55,8 +67,7 @@ function select(view, plot, event) {
   dragging = false;
   const corners = cornersOf(event);
   if (corners.length < 3) return deselect();
-  const byTrace = rowTraces(plot).map(() => (event.points.length ? [] : null));
-  for (const point of event.points) byTrace[point.curveNumber]?.push(point.pointNumber);
+  const byTrace = pointsByTrace(plot, event);
   highlight(byTrace, plot);
   afterPaint(() => {
     // A drawn shape would override every later selection in this plot.
@@ -73,7 +84,7 @@ function deselect() {
   sendEdit("clear_selection");
 }
 
-function wire(view, plot) {
+export function link(view, plot) {
   if (view === "scree") {
     plot.on("plotly_click", ({ points }) => sendEdit("keep_components", { value: points[0].x }));
     return;
@@ -93,21 +104,10 @@ function wire(view, plot) {
   plot.on("plotly_afterplot", () => showHover(hovered));
   plot.on("plotly_afterplot", reportZooms);
   plot.on("plotly_relayout", reportZooms);
-  plot.on("plotly_selecting", () => (dragging = true));
+  plot.on("plotly_selecting", (event) => {
+    dragging = true;
+    if (event) paint(plot, pointsByTrace(plot, event));
+  });
   plot.on("plotly_selected", (event) => select(view, plot, event));
   plot.on("plotly_deselect", deselect);
-}
-
-export function watchPlots() {
-  // dcc.Graph makes its plot late and tells nobody, so each is wired when a pointer reaches it.
-  const reach = ({ target }) => {
-    const graph = target.closest?.("[id^=view-], #pick-row");
-    const plot = graph?.querySelector(".js-plotly-plot");
-    if (!plot?.on || wired.has(plot)) return;
-    wired.add(plot);
-    wire(graph.id.split("-").at(-1), plot);
-  };
-  for (const type of ["pointerover", "pointerdown"]) {
-    document.addEventListener(type, reach, { capture: true });
-  }
 }

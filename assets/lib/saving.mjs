@@ -1,18 +1,14 @@
 // The camera beside a plot opens a dialog (components/document.html) to save it at any size.
 import { showMessage } from "./notices.mjs";
 
-/** The figure on its own: WebGL traces, which would be bitmaps in an SVG, are redrawn as vectors. */
+/** The figure on its own, with a legend, and with all its points drawn by plotly. */
 function standalone(plot) {
   const named = new Set();
   const data = plot.data.map((trace) => {
-    const isRows = trace.meta === "rows";
-    const isNew = Boolean(trace.name) && !named.has(trace.name) && named.add(trace.name);
-    return {
-      ...trace,
-      type: trace.type === "scattergl" ? "scatter" : trace.type,
-      showlegend: isRows ? Boolean(isNew) : Boolean(trace.showlegend),
-      ...(isRows && trace.marker.colorscale && { marker: { ...trace.marker, showscale: true } }),
-    };
+    if (trace.meta !== "rows") return { ...trace, showlegend: Boolean(trace.showlegend) };
+    const isNew = Boolean(trace.name) && !named.has(trace.name) && Boolean(named.add(trace.name));
+    const marker = { ...trace.marker, maxdisplayed: 0, showscale: "colorscale" in trace.marker };
+    return { ...trace, uid: undefined, marker, showlegend: isNew };
   });
   const legend = {
     ...plot.layout.legend,

@@ -1,25 +1,6 @@
 // A canvas with data coordinates. plotly takes tens of milliseconds to move its points, which is
 // too slow for a drag or an animation.
-
-const CORNERS = {
-  diamond: [
-    [0, -1.3],
-    [1.3, 0],
-    [0, 1.3],
-    [-1.3, 0],
-  ],
-  square: [
-    [-0.9, -0.9],
-    [0.9, -0.9],
-    [0.9, 0.9],
-    [-0.9, 0.9],
-  ],
-  "triangle-up": [
-    [0, -1.2],
-    [1.15, 0.8],
-    [-1.15, 0.8],
-  ],
-};
+import { outline } from "./symbols.mjs";
 
 function ticksBetween(low, high, about) {
   const rough = (high - low) / about;
@@ -187,9 +168,7 @@ export class Stage {
         const [x, y] = pixel;
         if (radius < 2.5) return pen.fillRect(x - radius, y - radius, 1.6 * radius, 1.6 * radius);
         pen.beginPath();
-        if (shape in CORNERS)
-          for (const [dx, dy] of CORNERS[shape]) pen.lineTo(x + radius * dx, y + radius * dy);
-        else pen.arc(x, y, radius, 0, 2 * Math.PI);
+        outline(pen, shape, x, y, radius);
         pen.fill();
       });
     });

@@ -3,7 +3,7 @@ import { sendEdit } from "./edits.mjs";
 import { ask, causeOf, element, setProps, showMessage, showProgress } from "./notices.mjs";
 import { KEY_HEADER, keepKey } from "./ownership.mjs";
 
-const SENT_UNASKED = 50_000;
+const SENT_UNASKED = 500_000;
 const input = document.getElementById("file");
 let current = null;
 

@@ -21,7 +21,11 @@ export function reportZooms() {
   clearTimeout(timer);
   timer = setTimeout(() => {
     const zooms = [...document.querySelectorAll("[id^=view-] .js-plotly-plot")].flatMap(zoomOf);
-    const spelled = (own) => own.flat(3).map((part) => part.toPrecision?.(12) ?? part).join();
+    const spelled = (own) =>
+      own
+        .flat(3)
+        .map((part) => part.toPrecision?.(12) ?? part)
+        .join();
     if (spelled(zooms) === spelled(window.zooms ?? [])) return;
     window.zooms = zooms;
     setProps("screen", { data: window.describeScreen() });

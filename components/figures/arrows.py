@@ -20,7 +20,7 @@ def svg_path(outline: Floats) -> str:
 
 
 def overlay(arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme) -> Props:
-    """The layout's annotations and shapes, which plotly draws above even WebGL points."""
+    """The layout's annotations and shapes, which lie above the points."""
     shapes = [
         {
             "type": "path",

@@ -92,7 +92,6 @@ def _nothing(trace: Any, layout: go.Layout) -> None:
 
 _READERS: dict[str, Callable[[Any, go.Layout], str | None]] = {
     "scatter": _points_or_line,
-    "scattergl": _points_or_line,
     "bar": _bars,
     "heatmap": _cells,
 }

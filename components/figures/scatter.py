@@ -15,7 +15,7 @@ from components.figures.style import MARGIN, Props, axis, figure, literal
 from pca_core.arrays import Floats, Indices
 from pca_server.state import Scatter
 
-MOST_SVG_POINTS = 1000  # WebGL is slow to start, but SVG is slow to restyle
+MOST_SVG_POINTS = 200  # more are left to assets/lib/painting.mjs
 
 
 def scatter(
@@ -120,9 +120,9 @@ def box_with_origin(scene: Scene) -> Floats:
     return filled_out(bounding_box(*clouds))
 
 
-def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
+def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "") -> list[Any]:
     analysis, colouring, drawn = scene.projection.analysis, scene.colouring, scene.drawn
-    trace_type = go.Scatter if len(drawn) <= MOST_SVG_POINTS else go.Scattergl
+    is_painted = len(drawn) > MOST_SVG_POINTS
     size, opacity = (
         (8, 0.8) if len(drawn) <= 200 else (6, 0.7) if len(drawn) <= 1000 else (4.5, 0.6)
     )
@@ -138,6 +138,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
             "symbol": swatch.shape,
             "size": size * scene.screen.theme.font_size / 13,
             "opacity": opacity,
+            "maxdisplayed": int(is_painted),  # 0 is all
         }
         about = f" · {literal(swatch.name)}" if swatch.name else ""
         if colouring.amounts is not None:
@@ -163,7 +164,8 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Any]:
         if scene.faded is not None:
             marker["opacity"] = np.where(scene.faded[members], 0.2, opacity)
         traces.append(
-            trace_type(
+            go.Scatter(
+                uid=f"painted-{index}{subplot}" if is_painted else None,
                 x=points[members, 0],
                 y=points[members, 1],
                 name=literal(swatch.name),

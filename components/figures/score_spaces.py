@@ -25,6 +25,7 @@ def space_figure(scene: Scene) -> go.Figure:
     traces = []
     for index, flat in enumerate(row_traces(scene, scores, [f"PC{n + 1}" for n in components])):
         marker = flat.marker.to_plotly_json() | {"opacity": 0.85, "size": 0.6 * flat.marker.size}
+        del marker["maxdisplayed"]
         # WebGL's third dimension has neither triangles nor a way to fade some points.
         symbols = np.broadcast_to(np.asarray(marker["symbol"], object), len(flat.x))
         marker["symbol"] = [own if own.startswith(SOLIDS) else "cross" for own in symbols]
@@ -65,7 +66,8 @@ def matrix_figure(scene: Scene) -> go.Figure:
     scores = scene.result.centered.rotate(scene.projection.weights[:, :count], scene.drawn)
     traces, axes, cells = [], {}, count - 1
     for across, up in combinations(range(count), 2):
-        for trace in row_traces(scene, scores[:, [across, up]], [f"PC{across + 1}", f"PC{up + 1}"]):
+        titles = [f"PC{across + 1}", f"PC{up + 1}"]
+        for trace in row_traces(scene, scores[:, [across, up]], titles, f"-{across}-{up}"):
             traces.append(
                 trace.update(
                     xaxis=f"x{across + 1}", yaxis=f"y{up}", marker_size=0.7 * trace.marker.size

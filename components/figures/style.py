@@ -119,7 +119,7 @@ def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Fi
             "activecolor": theme.text,
         },
     }
-    return go.Figure(traces, base | layout)
+    return go.Figure(traces, base | layout, _validate=False)  # the tests do, at ten times the cost
 
 
 def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Props:
@@ -130,6 +130,8 @@ def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Pr
             "font": {"size": theme.font_size, "color": colour or theme.text},
         },
         "tickfont": {"size": theme.font_size - 2, "color": theme.muted},
+        "ticks": "",
+        "ticklabeloverflow": "allow",  # or plotly measures each label, with a layout for each
         "gridcolor": theme.grid,
         "zerolinecolor": theme.axis,
         "exponentformat": "power",
@@ -140,7 +142,12 @@ def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Pr
 
 def to_json(value: object) -> str:
     options = orjson.OPT_SERIALIZE_NUMPY
-    return orjson.dumps(value, default=lambda array: array.tolist(), option=options).decode()
+    return orjson.dumps(value, default=_plain, option=options).decode()
+
+
+def _plain(value: Any) -> Any:
+    """A figure or a component; or an array that orjson cannot take as it is."""
+    return value.to_plotly_json() if hasattr(value, "to_plotly_json") else value.tolist()
 
 
 def band_between(x: ArrayLike, low: Floats, high: Floats) -> Props:

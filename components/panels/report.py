@@ -73,12 +73,10 @@ def _embedded(figure: go.Figure) -> str:
         marker_showscale=True,
         selector=lambda trace: trace.meta == "rows" and trace.marker.colorscale,
     )
+    figure.update_traces(marker_maxdisplayed=0, selector={"meta": "rows"})
     figure.update_layout(showlegend=True, legend=LEGEND_ABOVE, dragmode="zoom")
-    return str(
-        figure.to_html(
-            full_html=False, include_plotlyjs=False, config=CONFIG, default_height="500px"
-        )
-    )
+    config = dict(CONFIG)  # plotly writes into it
+    return str(figure.to_html(config, full_html=False, include_plotlyjs=False, default_height=500))
 
 
 def _cell(value: object) -> object:

@@ -170,6 +170,8 @@ def register(app: Dash, library: Library) -> None:
             raise PreventUpdate from None  # the shell shows the message
         return changes(parts, shown)
 
+    draw("", {}, {})  # so that no visitor waits for what plotly and the readers load on first use
+
 
 def _contents(page: Page, scene: Scene) -> dict[str, Any]:
     parts: dict[str, Any] = {

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from pca_core.reading.assemble import assemble
-from pca_core.reading.columns import ColumnStore
+from pca_core.reading.columns import ColumnStore, Part, TextRows
 from pca_core.reading.layout import Layout, find_layout
 from pca_core.reading.limits import ReadLimits
 from pca_core.reading.numbers import MISSING_WORDS, matches
@@ -23,7 +23,8 @@ from pca_core.threads import in_threads
 
 # Arrow reads a stray quote as the start of a long cell, and keeps a quote that follows a space.
 SUSPECT_TEXT = r'[\r\n]|^ +"'
-PART_BYTES, PART_BYTES_PER_COLUMN = 1 << 20, 800  # Arrow spends a while on each column of a part
+PART_BYTES, PART_BYTES_PER_TEXT_COLUMN = 1 << 20, 800  # each part holds an array for each of those
+WIDE = 300  # from here, Arrow parses the cells sooner as one long column
 
 
 def read_delimited(text: Text, limits: ReadLimits) -> Table:
@@ -31,8 +32,7 @@ def read_delimited(text: Text, limits: ReadLimits) -> Table:
     if text.dialect.separator == "\t" and _is_lined_up_with_tabs(head):
         head = [Record(record.line, record.filled) for record in head]
     layout = find_layout(head, text.dialect)
-    size = min(max(PART_BYTES, PART_BYTES_PER_COLUMN * layout.width), 1 << 26)
-    spans = joined(text.spans_from(layout.data[0].line), size)
+    spans = text.spans_from(layout.data[0].line)
     most_rows = sum(span.filled_lines for span in spans)
     limits.check_shape(most_rows, layout.width)
     mark = (
@@ -41,11 +41,10 @@ def read_delimited(text: Text, limits: ReadLimits) -> Table:
 
     numbers = _plain_number_columns(layout, mark)
     while True:  # a second time if a column has an odd cell, since all its text is needed then
-        parser, store = (
-            _Parser(text, layout, mark, numbers),
-            ColumnStore(most_rows, layout.width, numbers),
-        )
-        for part in parser.parts(spans):
+        store = ColumnStore(most_rows, layout.width, numbers)
+        parser = _Parser(text, layout, mark, store)
+        size = min(PART_BYTES + PART_BYTES_PER_TEXT_COLUMN * len(store.texts), 1 << 26)
+        for part in parser.parts(joined(spans, size)):
             if not parser.spoiled:
                 store.add(part)
         if not parser.spoiled:
@@ -75,76 +74,100 @@ def _plain_number_columns(layout: Layout, mark: DecimalMark | None) -> set[int]:
 
 class _Parser:
     def __init__(
-        self, text: Text, layout: Layout, mark: DecimalMark | None, numbers: set[int]
+        self, text: Text, layout: Layout, mark: DecimalMark | None, store: ColumnStore
     ) -> None:
-        self.text, self.mark, self.numbers = text, mark, sorted(numbers)
+        self.text, self.mark, self.width = text, mark, layout.width
+        self.numbers, self.texts = store.numbers, store.texts
         self.gatherer = Gatherer(layout, text.dialect)
         self.spoiled: set[int] = set()  # of `numbers`, those that turn out to hold something else
-        self.names = [str(n) for n in range(layout.width)]
         self.number_type = pa.float64() if mark else pa.int64()
 
-    def parts(self, spans: list[Span]) -> Iterator[pa.Table]:
+    def parts(self, spans: list[Span]) -> Iterator[Part]:
         gatherer = self.gatherer
         for span, part in zip(spans, in_threads(self._by_arrow, spans), strict=True):
             if part is not None:
-                if part.num_rows:
-                    yield from map(self._with_numbers, gatherer.before_other_rows())
+                if len(part.numbers):
+                    yield from map(self._from_text, gatherer.before_other_rows())
                 yield part
                 continue
             is_quoted = b'"' in span.read(self.text.path)  # then a cell may run past the span
             records = self.text.records(span._replace(end=spans[-1].end) if is_quoted else span)
-            yield from map(self._with_numbers, gatherer.parts(records))
+            yield from map(self._from_text, gatherer.parts(records))
             if is_quoted:
                 break
-        yield from map(self._with_numbers, gatherer.at_the_end())
+        yield from map(self._from_text, gatherer.at_the_end())
 
-    def _by_arrow(self, span: Span) -> pa.Table | None:
-        """With number columns parsed on the way; or, if one has an odd cell, all as text first."""
-        body = span.read(self.text.path)
-        for typed in (set(self.numbers), set()):
-            types = [
-                self.number_type if n in typed else pa.string() for n in range(len(self.names))
-            ]
+    def _by_arrow(self, span: Span) -> Part | None:
+        """None if the span needs reading line by line."""
+        body, part = span.read(self.text.path), None
+        for way in (self._as_one_column, self._typed, self._untyped)[self.width < WIDE :]:
             with suppress(pa.ArrowInvalid):
-                part = csv.read_csv(
-                    pa.BufferReader(body),
-                    csv.ReadOptions(
-                        use_threads=False, block_size=len(body) + 1, column_names=self.names
-                    ),
-                    csv.ParseOptions(
-                        delimiter=self.text.dialect.separator, newlines_in_values=True
-                    ),
-                    csv.ConvertOptions(
-                        column_types=dict(zip(self.names, types, strict=True)),
-                        null_values=MISSING_WORDS,
-                        decimal_point=self.mark or ".",
-                    ),
-                )
-                texts = [n for n in range(len(types)) if n not in typed]
-                if b'"' in body and matches(_end_to_end(part, texts), SUSPECT_TEXT).any():
-                    return None
-                return part if typed else self._with_numbers(part)
-        return None
+                part = way(body)
+            if part:
+                break
+        if part and b'"' in body:
+            is_suspect = matches(pa.chunked_array(part.texts, pa.string()), SUSPECT_TEXT).any()
+            return None if is_suspect else part
+        return part
 
-    def _with_numbers(self, part: pa.Table) -> pa.Table:
-        """A part that is all text, with its number columns parsed as Arrow's parser would have."""
-        cells, height = _end_to_end(part, self.numbers), part.num_rows
-        cells = pc.if_else(
-            pc.is_in(cells, pa.array(MISSING_WORDS)), None, pc.ascii_trim(cells, " ")
+    def _typed(self, body: bytes) -> Part:
+        types = [pa.string()] * self.width
+        for position in self.numbers:
+            types[position] = self.number_type
+        return Part.of_batch(self._parse(body, types), self.numbers, self.texts)
+
+    def _untyped(self, body: bytes) -> Part:
+        """For a span with an odd cell among the numbers."""
+        batch = self._parse(body, [pa.string()] * self.width)
+        by_column = TextRows(pa.concat_arrays(batch.columns), batch.num_rows)
+        return self._from_text(TextRows(by_column.end_to_end(range(len(batch))), self.width))
+
+    def _as_one_column(self, body: bytes) -> Part | None:
+        separator = (self.text.dialect.separator or ",").encode()
+        lines = list(filter(None, body.splitlines()))
+        if any(line.count(separator) != self.width - 1 for line in lines):
+            return None
+        cells = b"\n".join([*lines, b""]).replace(separator, b"\n")
+        column = self._parse(cells, [pa.string()]).column(0)
+        is_whole = len(column) == len(lines) * self.width
+        return self._from_text(TextRows(column, self.width)) if is_whole else None
+
+    def _parse(self, body: bytes, types: list[pa.DataType]) -> pa.RecordBatch:
+        names = [str(n) for n in range(len(types))]
+        table = csv.read_csv(
+            pa.BufferReader(body),
+            csv.ReadOptions(use_threads=False, block_size=len(body) + 1, column_names=names),
+            csv.ParseOptions(
+                delimiter=self.text.dialect.separator,
+                newlines_in_values=True,
+                ignore_empty_lines=len(types) == self.width,
+            ),
+            csv.ConvertOptions(
+                column_types=dict(zip(names, types, strict=True)),
+                null_values=MISSING_WORDS,
+                decimal_point=self.mark or ".",
+            ),
         )
+        if not table.num_rows:
+            raise pa.ArrowInvalid("only blank lines")
+        return table.combine_chunks().to_batches()[0]
+
+    def _from_text(self, rows: TextRows) -> Part:
+        """With the number columns read as Arrow's parser would read them."""
+        cells, height = rows.end_to_end(self.numbers), rows.height
+        is_missing = pc.is_in(cells, pa.array(MISSING_WORDS))
+        if pc.any(is_missing).as_py():
+            cells = pc.if_else(is_missing, None, cells)
         if self.mark == ",":
             cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
-        columns = part.columns
-        for order, position in enumerate(self.numbers):
-            if position not in self.spoiled:  # since a failure is slow
+        try:
+            numbers = cells.cast(self.number_type).to_numpy(zero_copy_only=False)
+        except pa.ArrowInvalid:
+            cells, numbers = pc.ascii_trim(cells, " "), np.empty(len(cells))
+            for order, position in enumerate(self.numbers):
+                own = np.s_[order * height : (order + 1) * height]
                 try:
-                    columns[position] = cells.slice(order * height, height).cast(self.number_type)
+                    numbers[own] = cells[own].cast(self.number_type).to_numpy(zero_copy_only=False)
                 except pa.ArrowInvalid:
                     self.spoiled.add(position)
-        return pa.table(columns, self.names)
-
-
-def _end_to_end(part: pa.Table, columns: list[int]) -> pa.Array:
-    """Many short columns are quicker as one, since each call compiles its pattern."""
-    chunks = [chunk for position in columns for chunk in part.column(position).chunks]
-    return pa.chunked_array(chunks, pa.string()).combine_chunks()
+        return Part(numbers.reshape(len(self.numbers), height).T, rows.columns(self.texts))

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from pca_core.errors import FormatError
 from pca_core.reading.assemble import build_table
-from pca_core.reading.columns import ColumnStore
+from pca_core.reading.columns import ColumnStore, Part
 from pca_core.reading.limits import ReadLimits
 from pca_core.table import Dialect, Table
 
@@ -35,7 +35,8 @@ def read_parquet(path: Path, limits: ReadLimits) -> Table:
         raise FormatError("The Parquet file has no rows.")
     numbers = {n for n, column in enumerate(columns) if not pa.types.is_string(column.type)}
     store = ColumnStore(table.num_rows, len(columns), numbers)
-    store.add(pa.table(columns, names))
+    for batch in pa.table(columns, names).to_batches():
+        store.add(Part.of_batch(batch, store.numbers, store.texts))
     return build_table(store.finish(), names, Dialect(), None)
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from pca_core import wording
 from pca_core.errors import ReadError
+from pca_core.reading.columns import TextRows
 from pca_core.reading.layout import Layout
 from pca_core.reading.numbers import read_grid
 from pca_core.reading.records import Record
@@ -27,25 +28,22 @@ class Gatherer:
         self.uneven: list[int] = []
         self.footer: list[Record] = []
 
-    def parts(self, records: Iterable[Record]) -> Iterator[pa.Table]:
+    def parts(self, records: Iterable[Record]) -> Iterator[TextRows]:
         return self._in_parts(self._even_rows(records))
 
-    def before_other_rows(self) -> Iterator[pa.Table]:
+    def before_other_rows(self) -> Iterator[TextRows]:
         """Data follows that was read elsewhere, so what looked like a footer is none."""
         return self._in_parts(self._settle_uneven() if self.footer else iter([]))
 
-    def at_the_end(self) -> Iterator[pa.Table]:
+    def at_the_end(self) -> Iterator[TextRows]:
         return (
             self.before_other_rows() if any(map(self._looks_like_data, self.footer)) else iter([])
         )
 
-    def _in_parts(self, rows: Iterator[list[str]]) -> Iterator[pa.Table]:
+    def _in_parts(self, rows: Iterator[list[str]]) -> Iterator[TextRows]:
         width = self.width
         while flat := list(chain.from_iterable(islice(rows, max(1, BATCH_CELLS // width)))):
-            height = len(flat) // width
-            by_column = pa.array(flat).take(np.arange(len(flat)).reshape(height, width).T.ravel())
-            columns = [by_column.slice(n * height, height) for n in range(width)]
-            yield pa.table(columns, [str(n) for n in range(width)])
+            yield TextRows(pa.array(flat), width)
 
     def _even_rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
         for record in records:

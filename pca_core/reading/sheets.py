@@ -18,7 +18,7 @@ from python_calamine import (
 from pca_core import wording
 from pca_core.errors import FormatError, ReadError
 from pca_core.reading.assemble import assemble
-from pca_core.reading.columns import ColumnStore
+from pca_core.reading.columns import ColumnStore, Part
 from pca_core.reading.layout import find_layout
 from pca_core.reading.limits import ReadLimits
 from pca_core.reading.records import Record, take_head
@@ -83,10 +83,10 @@ def open_sheet(path: Path, dialect: Dialect, limits: ReadLimits) -> Sheet:
 def read_sheet(sheet: Sheet) -> Table:
     layout = find_layout(take_head(sheet.records()), sheet.dialect)
     gatherer, store = Gatherer(layout, sheet.dialect), ColumnStore(len(sheet.rows), layout.width)
-    for part in gatherer.parts(sheet.records(layout.data[0].line)):
-        store.add(part)
-    for part in gatherer.at_the_end():
-        store.add(part)
+    for rows in gatherer.parts(sheet.records(layout.data[0].line)):
+        store.add(Part.of_text(rows))
+    for rows in gatherer.at_the_end():
+        store.add(Part.of_text(rows))
     notes = gatherer.notes()
     if others := [name for name in sheet.all_names if name != sheet.dialect.sheet]:
         chosen = wording.quoted(sheet.dialect.sheet or "")

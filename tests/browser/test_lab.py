@@ -63,7 +63,7 @@ def test_a_finger_turns_the_line_or_else_scrolls(visit):
 def test_dragging_a_point_refits_one_request_at_a_time_and_never_jumps_in_sign(visit):
     visitor = visit("?example=cloud&tab=lab&experiment=move")
     page = visitor.page
-    page.get_by_label("Rows").fill("10")
+    page.get_by_role("slider", name="Rows").fill("10")
     page.wait_for_function(
         "JSON.parse(document.querySelector('#live-move').dataset.spec).firstNew === 10"
     )

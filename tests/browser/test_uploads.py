@@ -1,5 +1,8 @@
+import io
+
 import numpy as np
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import expect
 
 from pca_core.examples import EXAMPLES
@@ -106,3 +109,29 @@ def test_all_rows_are_shaded_and_a_zoom_brings_in_more(visit, write):
     assert 2000 < in_sight(np.array(xs), np.array(ys)) == in_sight(x, y) < 3000
     visitor.page.locator("#view-raw [data-title^=Reset]").click()
     expect(visitor.status).to_contain_text("showing 5,000 of 40,000")
+
+
+def test_crowded_points_are_painted_where_the_axes_say_and_fade_unless_selected(visit, write):
+    middles = {"a": (0, 0), "b": (10, 4)}
+    rows = [
+        (*(np.random.default_rng(n).uniform(-0.3, 0.3, 2) + middle), group)
+        for group, middle in middles.items()
+        for n in range(300)
+    ]
+    rows += [(4, 8, "a"), (7, 8, "b")]
+    visitor = visit().wait_for_rows(50)
+    visitor.upload(write(pd.DataFrame(rows, columns=["x", "y", "g"]).to_csv(index=False)))
+
+    def colours(*points):
+        picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+        return np.array([picture.getpixel(visitor.pixel("raw", *point)) for point in points])
+
+    visitor.wait_for_rows(602)
+    blue, orange, paper = (47, 128, 195), (230, 159, 0), (255, 255, 255)
+    assert np.abs(colours((0, 0), (10, 4), (3.3, 6.7)) - [blue, orange, paper]).max() < 12
+    visitor.lasso("raw", [(6, 3), (6, 8.5), (10.9, 8.5), (10.9, 3)])
+    expect(visitor.status).to_contain_text("301 rows selected")
+    visitor.page.mouse.move(0, 0)
+    visitor.settled()
+    faded, chosen = np.abs(colours((4, 8), (7, 8)) - paper).sum(axis=1)
+    assert 0 < 3 * faded < chosen

@@ -1,11 +1,19 @@
 import io
 
+import plotly.graph_objects as go
 import pytest
 
 from components.page import Page
 from pca_server.intake import receive
 from pca_server.library import Library
 from pca_server.settings import Settings
+
+
+@pytest.fixture(autouse=True)
+def validated_figures(monkeypatch):
+    """The page skips plotly's check of names and values, so it is made here."""
+    make = go.Figure.__init__
+    monkeypatch.setattr(go.Figure, "__init__", lambda *given, **_: make(*given))
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose
 
 from components.figures.marks import place_labels
 from components.figures.scores import biplot
-from components.figures.style import Screen
+from components.figures.style import Screen, to_json
 from components.page import Page
-from components.panels import explore, export, sidebar
+from components.panels import explore, export, sidebar, steps
 from components.panels.data.reading import correct_reading
 from components.panels.explore.columns import chosen_chart
 from components.panels.explore.how_many import follow_rule
@@ -126,3 +126,11 @@ def test_a_rule_is_not_credited_once_the_file_is_read_otherwise(upload, after):
     page = after(upload(TABLES["one line"]), follow_rule, "kaiser", 1)
     assert "Kaiser" in methods(export.export_of(page))
     assert "Kaiser" not in methods(export.export_of(after(page, correct_reading, "uneven", "skip")))
+
+
+def test_a_report_changes_nothing_that_a_later_page_is_made_of(example):
+    """Or two workers would disagree, and the page would start afresh whenever they took turns."""
+    page = example("iris")
+    report(page, export.export_of(page))
+    assert '"config":{' in (layout := to_json(steps.layout()))
+    assert layout.count("responsive") == layout.count('"type":"Graph"')
