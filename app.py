@@ -4,8 +4,7 @@ from dash import Dash
 
 from components import editing, shell
 from components.document import App
-from components.panels import export, share, steps
-from components.panels.explore import how_many
+from components.panels import export, share
 from components.panels.lab import moving
 from pca_server import compression, housekeeping, refusals, routes, safety
 from pca_server.library import Library
@@ -19,7 +18,7 @@ def create_app(settings: Settings) -> Dash:
     compression.register(app.server)
     for routed in (routes, housekeeping, moving, export):
         routed.register(app.server, library)
-    for called_back in (shell, editing, steps, how_many, share):
+    for called_back in (shell, editing, share):
         called_back.register(app, library)
     return app
 

@@ -27,8 +27,20 @@
   window.ownUploads = () =>
     Object.keys(window.kept).flatMap((name) => /^upload-(.+)/.exec(name)?.[1] ?? []);
 
+  let shown = {};
   window.dash_clientside = {
-    visitor: { describe: () => [window.describeScreen(), window.ownUploads()] },
+    visitor: {
+      describe: () => [window.describeScreen(), window.ownUploads()],
+      /** The browser's half of components/slots.py. */
+      apply({ before, changes, after }) {
+        if (JSON.stringify(before) !== JSON.stringify(shown)) return report(); // so ask again
+        for (const [slot, content] of Object.entries(changes)) {
+          const [id, property] = slot.split(".");
+          window.dash_clientside.set_props(id, { [property]: content });
+        }
+        window.dash_clientside.set_props("shown", { data: (shown = after) });
+      },
+    },
   };
 
   if (window.kept.theme) root.dataset.chosenTheme = window.kept.theme;

@@ -75,12 +75,13 @@ def register(app: Dash, library: Library) -> None:
     @app.callback(
         Output("url", "search"),
         Output("edits-applied", "data"),
+        Output("busy", "children", allow_duplicate=True),
         Input("edits", "data"),
         Current("edits-applied", "data"),
         Current("url", "search"),
         prevent_initial_call=True,
     )
-    def apply_edits(requests: object, applied: int, search: str) -> tuple[Any, int]:
+    def apply_edits(requests: object, applied: int, search: str) -> tuple[Any, ...]:
         # Dash drops an answer that a later request overtakes, so the browser sends its recent
         # edits again until the URL is known to hold them.
         try:
@@ -107,4 +108,4 @@ def register(app: Dash, library: Library) -> None:
         except DataError as error:  # its table was deleted meanwhile
             link, message = search, str(error)
         set_props("message", {"is_open": message is not None, "children": message})
-        return no_update if link == search else link, applied
+        return no_update if link == search else link, applied, no_update

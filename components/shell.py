@@ -1,9 +1,10 @@
 """The frame of the page, and the callback that fills it from the URL."""
 
+from dataclasses import replace
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import ClientsideFunction, Dash, Input, Output, dcc, html
+from dash import ClientsideFunction, Dash, Input, Output, dcc, html, no_update
 from dash import State as Current
 
 from components.figures.style import Screen
@@ -26,25 +27,14 @@ from components.panels import (
     storage,
 )
 from components.panels.explore import how_many
-from components.slots import changes, serialize
+from components.slots import changes, digests, slots_of
 from components.widgets import aria, icon
 from pca_core import DataError
 from pca_server.library import Library
 from pca_server.settings import Settings
 from pca_server.state import State
 
-SLOTS = [
-    "dataset",
-    "tabs",
-    "controls",
-    "more",
-    "heading",
-    "lesson-bar",
-    "banners",
-    "storage",
-    "tab",
-    "status",
-]
+SHARED_SLOTS = ("tabs", "controls", "more", "heading", "guide", "banners", "tab", "status")
 MOST_OWN_UPLOADS = 500
 
 
@@ -70,10 +60,7 @@ def layout(settings: Settings) -> html.Div:
             html.Div(id="busy"),
             html.Aside([close, html.Div(id="controls"), more], id="sidebar"),
             html.Main(
-                [
-                    html.Div(id=slot)
-                    for slot in ("heading", "lesson-bar", "banners", "storage", "tab")
-                ],
+                [html.Div(id=slot) for slot in ("heading", "guide", "banners", "storage", "tab")],
                 tabIndex=-1,
             ),
             html.Div(id="status", role="status"),
@@ -85,6 +72,8 @@ def layout(settings: Settings) -> html.Div:
             dcc.Store(id="edits"),
             dcc.Store(id="edits-applied", data=0),
             dcc.Store(id="shown", data={}),
+            dcc.Store(id="update"),
+            dcc.Interval(id="again", interval=400, n_intervals=0, max_intervals=0),
             dcc.Store(id="own-uploads"),
             dcc.Store(id="opened-uploads"),
         ],
@@ -101,50 +90,84 @@ def register(app: Dash, library: Library) -> None:
         Input("shell", "id"),
     )
 
+    app.clientside_callback(  # type: ignore[no-untyped-call]
+        ClientsideFunction("visitor", "apply"), Input("update", "data"), prevent_initial_call=True
+    )
+
     @app.callback(
-        output={slot: Output(slot, "children") for slot in SLOTS}
-        | {"mode": Output("shell", "className"), "shown": Output("shown", "data")}
-        | {"opened": Output("opened-uploads", "data")},
-        inputs=[Input("url", "search"), Input("screen", "data"), Input("own-uploads", "data")],
-        state=[Current("shown", "data"), Current("opened-uploads", "data")],
+        Output("update", "data"),
+        Output("opened-uploads", "data"),
+        Output("again", "max_intervals"),
+        Output("busy", "children"),  # Dash marks an output while it waits for it
+        Input("url", "search"),
+        Input("screen", "data"),
+        Input("own-uploads", "data"),
+        Input("again", "n_intervals"),
+        Current("shown", "data"),
+        Current("opened-uploads", "data"),
     )
     def fill(
         search: str,
         screen: object,
         own: list[str],
+        ticks: int,
         shown: dict[str, str],
         opened: list[str] | None,
-    ) -> dict[str, Any]:
-        opened, state = (opened or [])[: header.REMEMBERED_UPLOADS], None
+    ) -> tuple[Any, ...]:
+        opened, state, done = (opened or [])[: header.REMEMBERED_UPLOADS], None, None
         try:
             page = Page.at(search, library, Screen.reported(screen))
-            passing = library.second_file(page.state), how_many.is_waiting(page)
-            key = ("shell", page.state, page.screen, passing)
-            parts = page.remember(key, lambda: serialize(contents(page)))
+            done = how_many.progress(page)
+            key = ("shell", page.state, page.screen, library.second_file(page.state), done is None)
+            slots = page.remember(key, lambda: slots_of(contents(page)))
             state, opened = page.state, header.remember_upload(opened, page.state.source)
         except DataError as error:
-            blank = dict.fromkeys([*SLOTS, "mode"])
-            parts = serialize(blank | {"banners": status.problem_banner(str(error))})
-        personal = _personal(state, own[:MOST_OWN_UPLOADS], opened, library)
-        return changes(parts | serialize(personal), shown) | {"opened": opened}
+            slots = slots_of(_slots(banners=status.problem_banner(str(error))))
+        slots = slots | slots_of(_personal(state, own[:MOST_OWN_UPLOADS], opened, library))
+        changed: dict[str, object] = dict(changes(slots, shown))
+        if done is not None:
+            changed["resampling-progress.value"] = str(done)
+        update = {"before": shown, "changes": changed, "after": dict(digests(slots))}
+        # One tick at a time, so that a slow answer is never overtaken again and again.
+        return update, opened, ticks + (done is not None), no_update
+
+    _warm_up(library)
+
+
+def _warm_up(library: Library) -> None:
+    """So that no visitor waits for what plotly, scipy and the readers load on first use."""
+    page = Page.at("?example=iris", library)
+    for state in page.state, replace(page.with_explore(sections=("outliers",)), tab="explore"):
+        slots_of(contents(Page(state, library)))
 
 
 def contents(page: Page) -> dict[str, Any]:
     """The slots that are the same for everyone who has this link."""
-    state, about_data = page.state, page.state.tab != "lessons"
-    # In a lesson, advice would give the answers away.
-    notices = status.banners(page) if page.problem or not state.place else []
-    return {
+    state = page.state
+    shared = {
         "tabs": header.tabs(state.tab),
-        "controls": sidebar.controls(page, explore.controls(page)) if about_data else None,
-        "more": preparing.controls(page) if about_data else None,
         "heading": share.heading(state),
-        "lesson-bar": lessons.bar(page, state.place) if state.place else None,
-        "banners": [*notices, *shaping.sliders(page)] if about_data else None,
-        "tab": _tab(page),
-        "status": status.status_line(page) if about_data else None,
+        "guide": lessons.bar(page, state.place) if state.place else None,
         "mode": f"tab-{state.tab}{' presenting' * state.presenting}",
     }
+    if state.tab == "lessons":
+        return _slots(**shared, tab=lessons.index())
+    # In a lesson, advice would give the answers away.
+    notices = status.banners(page) if page.problem or not state.place else []
+    return _slots(
+        **shared,
+        controls=sidebar.controls(page, explore.controls(page)),
+        more=preparing.controls(page),
+        banners=[*notices, *shaping.sliders(page)],
+        tab=_tab(page),
+        status=status.status_line(page),
+    )
+
+
+def _slots(mode: object = None, **given: object) -> dict[str, object]:
+    """Those not given are emptied."""
+    filled = {f"{name}.children": given.get(name) for name in SHARED_SLOTS}
+    return {"shell.className": mode} | filled
 
 
 def _personal(
@@ -154,20 +177,18 @@ def _personal(
     owned = {upload: record for upload, record in listed.items() if upload in own}
     is_due = state is None or state.tab == "data"
     return {
-        "dataset": header.dataset_menu(state.source if state else None, listed),
-        "storage": storage.own_uploads(owned, library.settings) if is_due else None,
+        "dataset.children": header.dataset_menu(state.source if state else None, listed),
+        "storage.children": storage.own_uploads(owned, library.settings) if is_due else None,
     }
 
 
 def _tab(page: Page) -> html.Div | None:
-    if page.state.tab == "lessons":
-        return lessons.index()
     if page.state.tab == "data":
         return data.layout(page)
     if page.problem:
         return None
     if steps.shows_four_views(page.state):
-        return steps.layout()  # it fills itself, so that only the plots that change are redrawn
+        return steps.layout(page, page.scene)
     if page.state.tab == "export":
         return export.layout(page)
     scene, step = page.scene, page.view.enlarged

@@ -118,7 +118,7 @@ def graph(name: str, what: str, figure: go.Figure, screen: Screen, style: str = 
     plot = dcc.Graph(
         id=name, figure=figure, config=config, responsive=True, className=f"graph {style}"
     )
-    return described(plot, describe(figure, what))
+    return described(plot, describe(figure, what), id=f"described-{name}")
 
 
 def described(plot: dcc.Graph, description: str, **more: Any) -> html.Div:

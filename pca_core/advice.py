@@ -32,7 +32,7 @@ def is_curve(result: Result) -> bool:
         return False
     sample = result.centered.take(evenly_spaced(len(result.rows), 50))
     is_smooth = np.mean(np.diff(sample) ** 2) < 0.05 * np.mean(sample**2)
-    return bool(is_smooth or series_among(list(result.columns), range(len(result.columns))))
+    return bool(is_smooth or series_among(result.columns.tolist(), range(len(result.columns))))
 
 
 def _one_column_dominates(analysis: Analysis) -> Advice | None:

@@ -21,9 +21,7 @@ from pca_core.threads import share_out
 
 Scale = Literal["standardize", "center", "pareto"]
 SCALE_POWERS: dict[Scale, float] = {"standardize": 1.0, "center": 0.0, "pareto": 0.5}
-MOST_SHARED_SIDE = (
-    500  # beyond it, a product for each thread is large, and BLAS shares the work well
-)
+MOST_SHARED_SIDE = 500  # beyond it, a product for each thread is large, and BLAS shares well
 EPSILON = float(np.finfo(np.float64).eps)
 
 
@@ -100,8 +98,9 @@ class Centered:
         return np.asarray(part.T @ part / (len(part) - 1))
 
     def rotate(self, weights: Floats, rows: slice | Indices | None = None) -> Floats:
-        """Z · weights, with the scaling folded into the weights: (rows, k)."""
-        values, scaled = self.values if rows is None else self.values[rows], weights.T * self.factor
+        """Z · weights, with the scaling folded into the weights: (rows, k), for rows in order."""
+        is_all = rows is None or (not isinstance(rows, slice) and len(rows) == len(self.values))
+        values, scaled = self.values if is_all else self.values[rows], weights.T * self.factor
         offset = scaled @ (self.mean if self.is_near_zero else self.remainder)
         scores = allocate(len(values), len(scaled))
 

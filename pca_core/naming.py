@@ -28,6 +28,7 @@ _EXPORTS = {
     r"chr|chrom|chromosome": r"start|end|stop|length|pos|position",
     r"response id": r"status|progress|duration in seconds|finished",
 }
+_HUMP, _WORD = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[^\W_]+|#")
 _POINT_ON_AXIS = re.compile(r"[^\W\d]{0,2}[_ ]?(\d+(?:[.,]\d+)?) ?(?:nm|cm-1|ppm)?")
 
 
@@ -39,7 +40,7 @@ def hints(names: Sequence[str]) -> list[str | None]:
     ]
 
     def hint(phrase: str) -> str | None:
-        if any(re.fullmatch(pattern, phrase) for pattern in records):
+        if records and any(re.fullmatch(pattern, phrase) for pattern in records):
             return "record"
         match = _HINT.fullmatch(phrase) if phrase.count(" ") < LONGEST_NAME else None
         return match.lastgroup if match else None
@@ -49,17 +50,21 @@ def hints(names: Sequence[str]) -> list[str | None]:
 
 def series_among(names: Sequence[str], columns: Sequence[int]) -> list[int]:
     """The columns named by rising or falling numbers, as in a spectrum, if they are nearly all."""
-    found = [column for column in columns if _point(names[column]) is not None]
-    points = axis_points([names[column] for column in found])
+    points = {column: _point(names[column]) for column in columns}
+    found = {column: point for column, point in points.items() if point is not None}
     # Q1, Q2… and V1, V2… are only numbered.
-    return found if len(points) >= max(20, 0.8 * len(columns)) and min(points) > 2 else []
+    is_most = len(found) >= max(20, 0.8 * len(columns)) and min(found.values()) > 2
+    return list(found) if is_most and _is_in_order(list(found.values())) else []
 
 
 def axis_points(names: Sequence[str]) -> list[float]:
     """The number in each name, if all have one and they are in order."""
-    points = [_point(name) for name in names]
-    found = [point for point in points if point is not None]
-    return found if len(found) == len(points) and sorted(found) in (found, found[::-1]) else []
+    found = [point for point in map(_point, names) if point is not None]
+    return found if len(found) == len(names) and _is_in_order(found) else []
+
+
+def _is_in_order(points: list[float]) -> bool:
+    return sorted(points) in (points, points[::-1])
 
 
 def _point(name: str) -> float | None:
@@ -69,5 +74,4 @@ def _point(name: str) -> float | None:
 
 def _phrase(name: str) -> str:
     """'PassengerId' and 'passenger_id' both give 'passenger id'."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100])
-    return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
+    return " ".join(_WORD.findall(_HUMP.sub(" ", name[:100]).lower()))

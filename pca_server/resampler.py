@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from pca_core import DataError, Result
 from pca_core.statistics.resampling import Resampled, resample
@@ -27,7 +27,7 @@ class Resampler:
         self._cache = cache
         self._running, self._reading = threading.Lock(), threading.Lock()
         # In memory too, since the disk may be full. None stands for a failure.
-        self._finished: MutableMapping[Path, Resampled | None] = LRUCache(8)
+        self._finished: MutableMapping[Path, Resampled | None] = TTLCache(8, ttl=300)
 
     def poll(self, key: Key, result: Result) -> Resampled | float:
         """The answer, or the fraction done. The first idle worker to ask starts the job."""
@@ -36,7 +36,6 @@ class Resampler:
             if place in self._finished:
                 if answer := self._finished[place]:
                     return answer
-                del self._finished[place]
                 raise DataError("Resampling failed, perhaps for lack of memory.")
         with suppress(OSError), np.load(place / "answer.npz") as stored:
             return Resampled(*(stored[field][()] for field in Resampled._fields))

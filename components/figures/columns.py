@@ -1,12 +1,14 @@
 """The columns against the components: on the correlation circle, as bars, curves or a heat map."""
 
+from itertools import groupby
+
 import numpy as np
 import plotly.graph_objects as go
 
 from components.figures.arrows import ellipse, svg_path
 from components.figures.colouring import PALETTE
 from components.figures.heat_map import heat_map_figure
-from components.figures.marks import place_labels, thin_arrow
+from components.figures.marks import fan_of_arrows, place_labels
 from components.figures.scene import Scene
 from components.figures.style import (
     LEGEND_ABOVE,
@@ -58,8 +60,10 @@ def circle_figure(
         )
         for side, n in enumerate(shown)
     )
+    by_colour = groupby(arrows, key=lambda arrow: arrow[2])
+    fans = [fan_of_arrows([tip for tip, *_ in own], colour) for colour, own in by_colour]
     return figure(
-        [ends],
+        [*fans, ends],
         scene.screen,
         rows=len(scene.result.rows),
         xaxis=x,
@@ -71,10 +75,7 @@ def circle_figure(
                 "line": {"color": theme.axis, "width": 1.5},
             }
         ],
-        annotations=[
-            *(thin_arrow(tip, colour) for tip, _, colour in arrows),
-            *place_labels(arrows, box, True, scene.screen, tips[:0]),
-        ],
+        annotations=place_labels(arrows, box, True, scene.screen, tips[:0]),
         dragmode=False,
         margin=MARGIN | {"r": 26},
     )

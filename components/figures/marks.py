@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable
 
 import numpy as np
+import plotly.graph_objects as go
 
 from components.figures.style import Props, Screen, Theme
 from pca_core.arrays import Floats, Mask
@@ -35,7 +36,23 @@ def ring(x: float, y: float, theme: Theme) -> Props:
     }
 
 
+def fan_of_arrows(tips: list[Floats], colour: str) -> go.Scatter:
+    """From the origin. One trace is drawn far sooner than an annotation for each."""
+    x, y = np.vstack([np.outer([0, 1, np.nan], tip) for tip in tips]).T  # NaN lifts the pen
+    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * len(tips)}
+    return go.Scatter(
+        x=x,
+        y=y,
+        mode="lines+markers",
+        line={"color": colour, "width": 1.3},
+        marker=head | {"opacity": 1, "line": {"width": 0}},
+        opacity=0.85,
+        hoverinfo="skip",
+    )
+
+
 def thin_arrow(tip: Floats, colour: str) -> Props:
+    """As an annotation, to lie above painted points."""
     start = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y"}
     return {
         "text": "",

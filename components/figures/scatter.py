@@ -7,6 +7,7 @@ copy a hover or a selection from one to the others.
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from components.figures.colouring import SCALE
@@ -127,7 +128,9 @@ def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "
         (8, 0.8) if len(drawn) <= 200 else (6, 0.7) if len(drawn) <= 1000 else (4.5, 0.6)
     )
     coordinates = f"{titles[0]}: %{{x:.6~r}}<br>{titles[1]}: %{{y:.6~r}}<extra></extra>"
-    labels, has_selection = np.array(scene.names, object), scene.has_selection
+    is_named = not isinstance(scene.result.rows, pd.RangeIndex)  # else the number is the name
+    labels = np.array(scene.names, object) if is_named else None
+    name = f"<b>{scene.name_kind}%{{{'text' if is_named else 'customdata'}}}</b>"
 
     traces = []
     for index, swatch in enumerate(colouring.swatches):
@@ -173,10 +176,10 @@ def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "
                 customdata=analysis.rows[rows] + 1,
                 mode="markers",
                 marker=marker,
-                text=labels[members],
-                hovertemplate=f"<b>{scene.name_kind}%{{text}}</b>{about}<br>{coordinates}",
+                text=None if labels is None else labels[members],
+                hovertemplate=f"{name}{about}<br>{coordinates}",
                 selectedpoints=np.flatnonzero(scene.selected[analysis.rows[rows]]).tolist()
-                if has_selection
+                if scene.has_selection
                 else None,
                 selected={"marker": {"opacity": opacity + 0.2}},
                 unselected={"marker": {"opacity": 0.13}},

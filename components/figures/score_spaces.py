@@ -36,7 +36,7 @@ def space_figure(scene: Scene) -> go.Figure:
         hover = flat.hovertemplate.replace(
             "<extra>", f"<br>PC{components[2] + 1}: %{{z:.6~r}}<extra>"
         )
-        same = {key: flat[key] for key in ("x", "y", "name", "text", "mode", "meta")}
+        same = {key: flat[key] for key in ("x", "y", "name", "text", "customdata", "mode", "meta")}
         traces.append(go.Scatter3d(z=depth, marker=marker, hovertemplate=hover, **same))
     axes = {
         f"{letter}axis": {

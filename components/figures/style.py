@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -140,14 +141,13 @@ def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Pr
     }
 
 
-def to_json(value: object) -> str:
-    options = orjson.OPT_SERIALIZE_NUMPY
-    return orjson.dumps(value, default=_plain, option=options).decode()
-
-
-def _plain(value: Any) -> Any:
+def as_plain(value: Any) -> Any:
     """A figure or a component; or an array that orjson cannot take as it is."""
     return value.to_plotly_json() if hasattr(value, "to_plotly_json") else value.tolist()
+
+
+def to_json(value: object, convert: Callable[[Any], Any] = as_plain) -> str:
+    return orjson.dumps(value, convert, orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 def band_between(x: ArrayLike, low: Floats, high: Floats) -> Props:

@@ -59,7 +59,7 @@ def banners(page: Page) -> list[Any]:
             [icon("lightbulb"), html.Span(problem), button(fix, follow_advice, "toggle", fix=fix)],
             className="advice",
         )
-        for problem, fix, _ in advise(page.analysis)
+        for problem, fix, _ in page.remember("advice", lambda: advise(page.analysis))
     ]
 
 

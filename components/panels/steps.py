@@ -6,28 +6,22 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
-from dash import Dash, Input, Output, dcc, html
-from dash import State as Current
-from dash.exceptions import PreventUpdate
+from dash import html
 from pydantic import Field
 
 from components.editing import button, calls, edit
 from components.figures.centered import centered_figure
-from components.figures.describing import describe
 from components.figures.raw import raw_figure
 from components.figures.rotated import rotated_figure
 from components.figures.scene import Scene
 from components.figures.scores import biplot
 from components.figures.scree import scree_figure
-from components.figures.style import CONFIG, STILL_CONFIG, Screen, number
+from components.figures.style import number
 from components.glossary import term
 from components.page import Page
 from components.panels import captions, mathematics
 from components.panels.legend import about_and_legend
-from components.slots import changes, serialize
-from components.widgets import aria, component_name, described, graph, icon, table
-from pca_core import DataError
-from pca_server.library import Library
+from components.widgets import aria, component_name, graph, icon, table
 from pca_server.state import Corners, Lasso, Scatter, State, Step
 
 USUAL_TABLE_ROWS = 30
@@ -40,7 +34,6 @@ class Panel(NamedTuple):
     math: Callable[[Scene], list[Any]]
 
 
-SCATTERS = ("raw", "centered", "rotated")
 STEPS: dict[Step, Panel] = {
     "raw": Panel("Raw data", raw_figure, captions.raw_caption, mathematics.raw_math),
     "centered": Panel(
@@ -107,7 +100,6 @@ def legend_line(page: Page) -> list[Any]:
 
 
 def enlarged_layout(page: Page, scene: Scene, step: Step) -> html.Section:
-    """One view alone. Its ids differ, or the callback below would fire with outputs missing."""
     panel = STEPS[step]
     plot = graph(f"view-large-{step}", panel.title, panel.figure(scene), scene.screen)
     beside: list[Any] = [html.P(panel.caption(scene))]
@@ -121,71 +113,21 @@ def enlarged_layout(page: Page, scene: Scene, step: Step) -> html.Section:
     return html.Section(parts, id=f"large-{step}", className="card view experiment")
 
 
-def layout() -> html.Div:
+def layout(page: Page, scene: Scene) -> html.Div:
     views = []
-    for step in STEPS:
-        config = STILL_CONFIG if step == "scree" else CONFIG
-        plot = dcc.Graph(id=f"view-{step}", config=config, responsive=True, className="plot")
-        beside = [html.Div(id="variance-table")] if step == "scree" else []
+    for step, panel in STEPS.items():
+        plot = graph(f"view-{step}", _title(page, step), panel.figure(scene), scene.screen, "plot")
+        beside = [html.Div(_variance_table(scene), id="variance-table")] if step == "scree" else []
+        math = panel.math(scene) if step in page.view.math else None
         parts = [
-            html.Div(id=f"heading-{step}", className="view-heading"),
-            html.Div([described(plot, "", id=f"described-{step}"), *beside], className="view-body"),
-            html.P(id=f"caption-{step}", className="caption"),
-            html.Div(id=f"math-{step}", className="math"),
+            html.Div(_heading(page, step), id=f"heading-{step}", className="view-heading"),
+            html.Div([plot, *beside], className="view-body"),
+            html.P(panel.caption(scene), id=f"caption-{step}", className="caption"),
+            html.Div(math, id=f"math-{step}", className="math"),
         ]
         views.append(html.Section(parts, className="view card"))
-    return html.Div(
-        [
-            html.Div(id="legend", className="legend-line"),
-            *views,
-            dcc.Store(id="steps-shown", data={}),
-        ],
-        className="steps",
-    )
-
-
-def register(app: Dash, library: Library) -> None:
-    slots = ["legend", "variance-table"]
-    slots += [f"{part}-{step}" for step in STEPS for part in ("heading", "caption", "math")]
-    outputs = {slot: Output(slot, "children") for slot in slots}
-    outputs |= {f"view-{step}": Output(f"view-{step}", "figure") for step in STEPS}
-    outputs |= {f"config-{step}": Output(f"view-{step}", "config") for step in SCATTERS}
-    outputs |= {f"described-{step}": Output(f"described-{step}", "aria-label") for step in STEPS}
-
-    @app.callback(
-        output=outputs | {"shown": Output("steps-shown", "data")},
-        inputs=[Input("url", "search"), Input("screen", "data")],
-        state=[Current("steps-shown", "data")],
-    )
-    def draw(search: str, screen: object, shown: dict[str, str]) -> dict[str, Any]:
-        try:
-            page = Page.at(search, library, Screen.reported(screen))
-            if not shows_four_views(page.state):
-                raise PreventUpdate
-            parts = page.remember(
-                ("steps", page.state, page.screen),
-                lambda: serialize(_contents(page, page.scene)),
-            )
-        except DataError:
-            raise PreventUpdate from None  # the shell shows the message
-        return changes(parts, shown)
-
-    draw("", {}, {})  # so that no visitor waits for what plotly and the readers load on first use
-
-
-def _contents(page: Page, scene: Scene) -> dict[str, Any]:
-    parts: dict[str, Any] = {
-        "legend": legend_line(page),
-        "variance-table": _variance_table(scene),
-    }
-    parts |= {f"config-{step}": scene.screen.config for step in SCATTERS}
-    for step, panel in STEPS.items():
-        parts[f"heading-{step}"] = _heading(page, step)
-        parts[f"view-{step}"] = figure = panel.figure(scene)
-        parts[f"described-{step}"] = describe(figure, _title(page, step))
-        parts[f"caption-{step}"] = panel.caption(scene)
-        parts[f"math-{step}"] = panel.math(scene) if step in page.view.math else None
-    return parts
+    legend = html.Div(legend_line(page), id="legend", className="legend-line")
+    return html.Div([legend, *views], id="steps", className="steps")
 
 
 def _title(page: Page, step: Step) -> str:

@@ -53,11 +53,12 @@ def find_footer(columns: RawColumns, numeric: Mask) -> tuple[int, list[str]]:
 
 
 def _is_remark(cells: list[str], label: str, numeric: Mask) -> bool:
-    row = read_grid([cells], len(cells)).at(0)
-    filled = int((~row.blank).sum())
-    if label.endswith(":") and filled <= 2 < len(cells):
+    if sum(bool(cell.strip()) for cell in cells) > 2:
+        return False
+    if label.endswith(":") and len(cells) > 2:
         return True
-    if filled > 2 or row.number[numeric].any():
+    row = read_grid([cells], len(cells)).at(0)
+    if row.number[numeric].any():
         return False
     # A row's name with no values is data; a sentence, or words among the numbers, is not.
     return bool(row.word[numeric].any() or re.search(r"[:=*#©`]|\S+ \S+ \S+ ", label))

@@ -61,7 +61,7 @@ def test_a_cluster_is_set_apart_by_its_columns(visit):
 def test_resampling_fills_in_and_its_rule_reaches_the_methods(visit):
     visitor = explore(visit, "wine", 178)
     visitor.click("How many components")
-    expect(visitor.page.locator("#resampling")).to_contain_text("resamples.")
+    expect(visitor.page.locator("#how-many")).to_contain_text("resamples.")
     visitor.page.get_by_role("row", name="Parallel analysis").get_by_role(
         "button", name="Keep 3"
     ).click()
@@ -139,7 +139,7 @@ def test_every_kind_of_figure_can_be_saved_with_its_keys(visit):
     }
     for graph, texts in keys.items():
         svg = save_figure(page, graph, "Save SVG").decode()
-        assert all(text in svg for text in texts)
+        assert [text for text in texts if text not in svg] == []
 
 
 def test_the_archive_and_the_report(visit, write, browser):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from pca_core.examples import EXAMPLES
 
 IRIS = pd.read_csv(EXAMPLES["iris"].path)
+FIRST_POINT = "[plot._fullData[0].x[0], plot._fullData[0].y[0]]"
 AROUND_SETOSA = [(-1.3, -2.9), (-1.3, 2.9), (-3.2, 2.9), (-3.2, -2.9)]
 ONLY_SETOSA = [list(range(50)), [], []]
 
@@ -161,3 +162,28 @@ def test_on_a_phone(visit):
     visitor.click("Done")
     visitor.wait_for_rows(219)
     expect(page.locator("#sidebar")).to_be_hidden()
+
+
+def test_slow_work_says_so_and_leaves_the_plots_in_use(visit):
+    visitor, held = visit("?example=iris").wait_for_rows(150), []
+    visitor.page.route("**/_dash-update-component", lambda route: held.append(route))
+    visitor.click("Center only")
+    visitor.page.wait_for_function(
+        "() => getComputedStyle(busy, '::after').content === '\"Working…\"'"
+    )
+    visitor.page.mouse.move(*visitor.pixel("raw", *visitor.read("raw", FIRST_POINT)), steps=4)
+    expect(visitor.page.locator(".hover-ring")).to_have_count(3)
+    visitor.page.unroute("**/_dash-update-component")
+    expect(visitor.status).to_contain_text("centered only")
+
+
+def test_only_the_plots_that_change_are_sent_again(visit):
+    visitor = visit("?example=iris").wait_for_rows(150)
+    with visitor.page.expect_response(lambda own: "update.data" in own.request.post_data) as sent:
+        visitor.click("Flip PC1")
+    changes = sent.value.json()["response"]["update"]["data"]["changes"]
+    assert {slot for slot in changes if "view-" in slot and slot.endswith("figure")} == {
+        "view-centered.figure",
+        "view-rotated.figure",
+    }
+    assert "tab.children" not in changes

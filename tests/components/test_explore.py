@@ -132,5 +132,5 @@ def test_a_report_changes_nothing_that_a_later_page_is_made_of(example):
     """Or two workers would disagree, and the page would start afresh whenever they took turns."""
     page = example("iris")
     report(page, export.export_of(page))
-    assert '"config":{' in (layout := to_json(steps.layout()))
-    assert layout.count("responsive") == layout.count('"type":"Graph"')
+    layout = to_json(steps.layout(page, page.scene))
+    assert layout.count("responsive") == layout.count('"type":"Graph"') == 4

@@ -14,14 +14,15 @@ from pca_server.state import Source
 
 def fill_request(site, search):
     """What the browser sends to have the page filled."""
-    (callback,) = (c for c in site.client.get("/_dash-dependencies").json if "tabs." in c["output"])
-    values = {"url": search, "screen": {}, "own-uploads": [], "shown": {}, "opened-uploads": []}
+    callbacks = site.client.get("/_dash-dependencies").json
+    (callback,) = (own for own in callbacks if "update." in own["output"])
+    values = {"url": search, "screen": {}, "again": 0, "shown": {}}
     outputs = [part.split(".") for part in callback["output"].strip(".").split("...")]
     return {
         "output": callback["output"],
         "outputs": [{"id": id, "property": name} for id, name in outputs],
         **{
-            key: [own | {"value": values[own["id"]]} for own in callback[key]]
+            key: [own | {"value": values.get(own["id"], [])} for own in callback[key]]
             for key in ("inputs", "state")
         },
     }

@@ -24,8 +24,8 @@ def layout(page: Page) -> html.Div:
     if page.is_readable:
         cards |= {"Columns": columns_card(page), "Rows": rows_card(page)}
     sections = [
-        html.Section([html.H2(title), *parts], className="card", key=title)
+        html.Section([html.H2(title), *parts], className="card", id=title.lower().replace(" ", "-"))
         for title, parts in cards.items()
         if parts
     ]
-    return html.Div(sections, className="data")
+    return html.Div(sections, className="data", id="data")

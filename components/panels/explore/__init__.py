@@ -46,9 +46,9 @@ def layout(page: Page, scene: Scene) -> html.Div:
         return html.Div(html.Section(body, className="card"), id="explore-alone", className="cards")
     # Every part keeps its place even when empty, so that the plots after it are not made anew.
     parts = [
-        html.Div(rows.legend(page, scene), className="legend-line"),
-        html.Section(rows.card(page, scene), className="card half"),
-        html.Section(columns.card(page, scene), className="card half"),
+        html.Div(rows.legend(page, scene), className="legend-line", id="legend"),
+        html.Section(rows.card(page, scene), className="card half", id="rows-card"),
+        html.Section(columns.card(page, scene), className="card half", id="columns-card"),
         html.Section(inspecting.selection_card(page, scene), className="card", id="contrast"),
         html.Section(columns.sentences(page), className="card", id="sentences"),
         *(_section(page, scene, section) for section in SECTIONS),

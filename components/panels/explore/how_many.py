@@ -1,18 +1,17 @@
 """How many components, and how sure. The resampling fills its part in when it is done."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 import numpy as np
-from dash import Dash, Input, Output, dcc, html, no_update, set_props
-from dash import State as Current
-from dash.exceptions import PreventUpdate
+from dash import html
 from pydantic import Field
 
 from components.editing import button, edit
 from components.figures.columns import curves_figure, ranked_figure
 from components.figures.retention import retention_figure
 from components.figures.scene import Scene
-from components.figures.style import Screen, number
+from components.figures.style import number
 from components.glossary import term
 from components.page import Page
 from components.panels.steps import keep_components
@@ -22,7 +21,6 @@ from pca_core.advice import is_curve
 from pca_core.statistics import retention
 from pca_core.statistics.resampling import Resampled
 from pca_core.statistics.retention import Rule, Verdict
-from pca_server.library import Library
 from pca_server.state import State
 
 THRESHOLDS = {share: f"{share} %" for share in (70, 80, 90, 95, 99)}
@@ -45,48 +43,16 @@ def kept_menu(page: Page, **arguments: object) -> html.Div:
     return select("Components kept", keep_components, choices, page.kept, **arguments)
 
 
-def section(page: Page, scene: Scene) -> list[Any]:
-    answer = page.library.resampler.poll(page.analysis_key, scene.result)
-    timer = dcc.Interval(
-        id="resampling-timer", interval=400, disabled=isinstance(answer, Resampled)
-    )
-    content = html.Div(_content(page, scene, answer), id="resampling", className="opened")
-    return [html.Div([content, timer], className="whole")]
-
-
-def is_waiting(page: Page) -> bool:
-    if not _is_open(page) or page.problem:
-        return False
-    answer = page.library.resampler.poll(page.analysis_key, page.analysis.result)
-    return not isinstance(answer, Resampled)
-
-
-def _is_open(page: Page) -> bool:
+def progress(page: Page) -> float | None:
+    """The fraction done, if the page is waiting for the resampling."""
     choices = page.view.explore
-    return page.state.tab == "explore" and "how-many" in (*choices.sections, choices.alone)
-
-
-def register(app: Dash, library: Library) -> None:
-    @app.callback(
-        Output("resampling", "children"),
-        Output("resampling-timer", "disabled"),
-        Input("resampling-timer", "n_intervals"),
-        Current("url", "search"),
-        Current("screen", "data"),
-        prevent_initial_call=True,
-    )
-    def check(_: int, search: str, screen: object) -> tuple[Any, Any]:
-        try:
-            page = Page.at(search, library, Screen.reported(screen))
-            if not _is_open(page):
-                raise PreventUpdate
-            answer = library.resampler.poll(page.analysis_key, page.analysis.result)
-        except DataError as error:
-            return html.P(str(error)), True
-        if isinstance(answer, Resampled):
-            return _content(page, page.scene, answer), True
-        set_props("resampling-progress", {"value": str(answer)})
-        return no_update, no_update
+    is_open = page.state.tab == "explore" and "how-many" in (*choices.sections, choices.alone)
+    if not is_open or page.problem:
+        return None
+    with suppress(DataError):  # the section gives the cause
+        answer = page.library.resampler.poll(page.analysis_key, page.analysis.result)
+        return None if isinstance(answer, Resampled) else answer
+    return None
 
 
 def verdicts(page: Page, resampled: Resampled | None) -> dict[Rule, Verdict]:
@@ -101,7 +67,8 @@ def verdicts(page: Page, resampled: Resampled | None) -> dict[Rule, Verdict]:
     return found
 
 
-def _content(page: Page, scene: Scene, answer: Resampled | float) -> list[Any]:
+def section(page: Page, scene: Scene) -> list[Any]:
+    answer = page.library.resampler.poll(page.analysis_key, scene.result)
     resampled = answer if isinstance(answer, Resampled) else None
     names: dict[Rule, Any] = {
         "parallel": term("Parallel analysis", "parallel"),
@@ -117,24 +84,23 @@ def _content(page: Page, scene: Scene, answer: Resampled | float) -> list[Any]:
         ]
         for rule, (keep, close, at_least) in verdicts(page, resampled).items()
     ]
-    progress: list[Any] = [
+    report: list[Any] = [
         "Shuffling and resampling…",
         html.Progress(
             id="resampling-progress",
             max=1,
-            value=str(0 if resampled else answer),
             **aria(label="Resampling"),
         ),
     ]
     if resampled:
-        progress = [
+        report = [
             f"The noise band is from {resampled.shuffles:,} shuffles."
             if resampled.noise.size
             else f"Parallel analysis is {TOO_LARGE}."
         ]
     beside = [
         table(["Rule", "Advises", ""], rows, "rules"),
-        html.Div(progress, role="status"),
+        html.Div(report, role="status"),
         kept_menu(page, place="rules"),
     ]
     parts = [
