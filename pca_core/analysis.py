@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from pca_core.roles import Column, assign_roles, check_active, having
 from pca_core.table import Table, spell
 from pca_core.transposing import transpose
 
+T = TypeVar("T", bound=Any)
 MOST_NOTES_ON_CELLS = 5
 
 
@@ -37,6 +39,10 @@ class Analysis:
     @property
     def notes(self) -> list[str]:
         return [*self.table.notes, *notes_on_roles(self.columns), *self.steps, *self.result.notes]
+
+    def of_fitted(self, column: T) -> T:
+        """The fitted rows' part of a column of the table; with no copy, if that is all of it."""
+        return column if len(self.rows) == len(self.table) else cast(T, column[self.rows])
 
 
 @quietly

@@ -35,10 +35,13 @@ def evenly_spaced(count: int, about: int) -> slice:
     return slice(None, None, max(1, count // about))
 
 
-def tally(codes: Codes, levels: int) -> Indices:
+def tally(codes: Codes, levels: int, amounts: Floats | None = None) -> NDArray[Any]:
     """np.bincount, which alone would first widen all codes to eight bytes."""
-    blocks = row_blocks(len(codes), 1, at_least=levels)
-    return np.asarray(sum(np.bincount(codes[rows], minlength=levels) for rows in blocks))
+    parts = (
+        np.bincount(codes[rows], None if amounts is None else amounts[rows], levels)
+        for rows in row_blocks(len(codes), 1, at_least=levels)
+    )
+    return np.asarray(sum(parts))
 
 
 def allocate(rows: int, columns: int) -> Floats:
@@ -95,3 +98,12 @@ def submatrix(values: Matrix, rows: Indices | None, columns: Indices | None = No
         return values[:, columns[0] : columns[-1] + 1]
     part = Submatrix(values, rows, columns)
     return part[:] if part.size <= MOST_COPIED_CELLS else part
+
+
+def in_one_piece(values: Matrix) -> Floats:
+    if isinstance(values, np.ndarray):
+        return values
+    whole = allocate(*values.shape)
+    for rows in row_blocks(*values.shape):
+        whole[rows] = values[rows]
+    return whole

@@ -1,13 +1,15 @@
 """What-ifs on a fitted table. None of them changes it."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Floats, Indices, allocate, quietly, row_blocks
-from pca_core.centering import Scale, center
+from pca_core.arrays import Floats, Indices, quietly
+from pca_core.centering import SCALE_POWERS, Centered, Scale, center
 from pca_core.pca import fit, fit_matrix
 from pca_core.result import Result
 
@@ -42,17 +44,27 @@ def line_angles(pair: Result) -> Angles:
     )
 
 
+@dataclass(frozen=True)
+class _InOtherUnits(Centered):
+    """The Z that the columns would give, each multiplied by its number in `units`."""
+
+    units: Floats
+
+    @cached_property
+    def divisor(self) -> Floats:
+        divisor = (self.sd * self.units) ** SCALE_POWERS[self.scale] / self.units
+        return np.where(self.constant, 1.0, divisor)
+
+
 @quietly
 def fit_in_other_unit(
     result: Result, column: int, factor: float, scale: Scale, subtract_mean: bool
 ) -> Result:
     """Without centering, spread is measured from 0, as `prcomp(center=FALSE)` does."""
-    centered = result.centered
-    factors = np.where(np.arange(len(result.columns)) == column, factor, 1)
-    values = allocate(*centered.values.shape)
-    for rows in row_blocks(*values.shape):
-        np.multiply(centered.values[rows], factors, out=values[rows])
-    return fit_matrix(center(values, scale, subtract_mean), scale, result.rows, result.columns)
+    own = result.centered if subtract_mean else center(result.centered.values, scale, False)
+    units = np.where(np.arange(len(result.columns)) == column, factor, 1.0)
+    changed = _InOtherUnits(own.values, own.shift, own.remainder, own.unscaled, scale, units)
+    return fit_matrix(changed, scale, result.rows, result.columns)
 
 
 class Rebuilt(NamedTuple):

@@ -11,6 +11,7 @@ from pca_core.arrays import Floats, Indices, Mask, Matrix, allocate, row_blocks
 from pca_core.errors import DataError
 from pca_core.recipe import Log, Recipe
 from pca_core.table import spell
+from pca_core.threads import share_out
 
 # Each with the value above which it is defined.
 LOGS: dict[Log, tuple[str, int]] = {"log10": ("log10(x)", 0), "log2p1": ("log2(x + 1)", -1)}
@@ -29,20 +30,27 @@ def apply(values: Matrix, recipe: Recipe) -> tuple[Matrix, list[str]]:
         return values, []
     if recipe.snv and values.shape[1] < 3:
         raise DataError("SNV needs at least 3 active columns.")
-    changed, coded, undefined, flat = allocate(*values.shape), 0, 0, 0
-    for rows in row_blocks(*values.shape):
-        block = values[rows]
-        if recipe.missing_codes:
-            is_code = np.isin(block, recipe.missing_codes)
-            block, coded = np.where(is_code, np.nan, block), coded + int(is_code.sum())
-        if recipe.log != "none":
-            undefined += int((block <= LOGS[recipe.log][1]).sum())
-            block = take_logs(block, recipe.log)
-        if recipe.snv:
-            block, is_flat = _standardize_rows(block)
-            flat += int(is_flat.sum())
-        changed[rows] = block
-    return changed, _notes(recipe, coded, undefined, flat)
+    changed = allocate(*values.shape)
+
+    def work(blocks: list[slice]) -> tuple[int, int, int]:
+        coded = undefined = flat = 0
+        for rows in blocks:
+            block = values[rows]
+            if recipe.missing_codes:
+                is_code = np.isin(block, recipe.missing_codes)
+                block, coded = np.where(is_code, np.nan, block), coded + int(is_code.sum())
+            if recipe.log != "none":
+                undefined += int(np.count_nonzero(block <= LOGS[recipe.log][1]))
+                block = take_logs(block, recipe.log)
+            if recipe.snv:
+                block, is_flat = _standardize_rows(block)
+                flat += int(is_flat.sum())
+            changed[rows] = block
+        return coded, undefined, flat
+
+    with allowing_empty():
+        counts = share_out(work, *values.shape)
+    return changed, _notes(recipe, *map(sum, zip(*counts, strict=True)))
 
 
 def take_logs(values: Floats, log: Log) -> Floats:
@@ -52,10 +60,9 @@ def take_logs(values: Floats, log: Log) -> Floats:
 
 def _standardize_rows(values: Floats) -> tuple[Floats, Mask]:
     """The standard normal variate: removes each spectrum's own offset and gain."""
-    with allowing_empty():
-        flat = np.nanmin(values, axis=1) == np.nanmax(values, axis=1)
-        spread = np.where(flat, np.nan, np.nanstd(values, axis=1, ddof=1))
-        return (values - np.nanmean(values, axis=1)[:, None]) / spread[:, None], flat
+    flat = np.nanmin(values, axis=1) == np.nanmax(values, axis=1)
+    spread = np.where(flat, np.nan, np.nanstd(values, axis=1, ddof=1))
+    return (values - np.nanmean(values, axis=1)[:, None]) / spread[:, None], flat
 
 
 def _notes(recipe: Recipe, coded: int, undefined: int, flat: int) -> list[str]:

@@ -1,3 +1,4 @@
+import codecs
 import subprocess
 import sys
 
@@ -118,3 +119,17 @@ def test_only_an_earlier_export_is_overwritten(export, tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["fit", str(tmp_path / "pca_input.csv"), "--out", str(tmp_path)])
     assert capsys.readouterr().err.count("would overwrite") == 2
+
+
+def test_a_long_table_is_written_whole_with_its_ids_as_typed(export, monkeypatch):
+    monkeypatch.setattr("pca_core.statistics.resampling.MOST_CELLS", 0)
+    monkeypatch.setattr("pca_core.exporting.writing.MOST_SHEET_CELLS", 1000)
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 3)), columns=list("xyz"))
+    ids = [str(123_456_789_000 + 7 * n) for n in range(len(table))]
+    notes = [*"a" * (len(table) - 1), "=é"]
+    folder = export(table.assign(id=ids, note=notes), "--columns", "x,z")
+    scores = pd.read_csv(folder / "scores.csv", dtype=str)
+    assert (scores["id"].tolist(), scores["note"].iloc[-1]) == (ids, "'=é")
+    assert (folder / "scores.csv").read_bytes().startswith(codecs.BOM_UTF8)
+    assert_allclose(pd.read_csv(folder / "pca_input.csv")[["x", "z"]], table[["x", "z"]])
+    assert_allclose(pd.read_csv(folder / "row_quality.csv")["contribution PC2"].sum(), 100)

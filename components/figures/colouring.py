@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pca_core import Analysis
-from pca_core.arrays import Codes, Floats, submatrix, tally
+from pca_core.arrays import Codes, Floats, tally
 from pca_core.roles import best_group
 from pca_core.table import MISSING_LEVEL
 
@@ -47,7 +47,7 @@ def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Co
     if not isinstance(column, int) or column >= len(table.names):
         return Colouring(None, *one_swatch)
     if column not in table.texts and analysis.columns[column].role != "group":
-        amounts = submatrix(table.values, rows, np.array([column]))[:, 0]
+        amounts = analysis.of_fitted(table.values[:, column])
         return Colouring(column, *one_swatch, None if np.isnan(amounts).all() else amounts)
 
     # Colours are dealt over the whole table, so that a group keeps its own when others are hidden.

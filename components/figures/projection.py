@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_core import Analysis, Result
-from pca_core.arrays import Floats, Indices
+from pca_core.arrays import Floats, Indices, in_one_piece, submatrix
 from pca_core.orientation import conventional_signs
 from pca_core.picking import Plane, plotted_pair
 from pca_server.state import Axes, Scatter
@@ -80,7 +80,8 @@ class Projection:
         """The same for all of them. Page.plane remembers it."""
         centered = self.result.centered
         if scatter == "raw":
-            return Plane(*(centered.values[:, column] for column in self.pair))
+            columns = (submatrix(centered.values, None, self.pair[[n]]) for n in (0, 1))
+            return Plane(*(in_one_piece(own)[:, 0] for own in columns))
         if scatter == "centered":
             return Plane(*centered.only(self.pair, centered.scale).rotate(np.eye(2)).T)
         return Plane(*centered.rotate(self.shown_weights).T)

@@ -74,7 +74,7 @@ class Facts:
     def between(self) -> dict[int, str]:
         """The share of each component's variance that lies between the colour groups."""
         scores, groups = self._result.scores().to_numpy(), self._page.colouring.swatch_of
-        return _by_component(share_between(scores, groups), percent)
+        return _by_component((share_between(own, groups) for own in scores.T), percent)
 
     @property
     def covariance(self) -> str:

@@ -1,6 +1,6 @@
 """Every table that can be exported. The first column of each holds its rows' names."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, get_args
@@ -8,8 +8,8 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import dropped_rows, row_labels, spell_labels
-from pca_core.arrays import Floats
+from pca_core.analysis import Analysis, dropped_rows, row_labels
+from pca_core.arrays import Floats, allocate, in_one_piece, submatrix
 from pca_core.errors import DataError
 from pca_core.exporting.export import Export
 from pca_core.roles import having
@@ -55,25 +55,42 @@ def tables(export: Export) -> Makers:
 def prepared_input(export: Export) -> pd.DataFrame:
     """The numbers that were fitted, before centering. R cannot scale a constant column."""
     centered = export.result.centered
-    varying = _named(
-        export.result.columns[~centered.constant], centered.values[:, ~centered.constant]
-    )
-    return _frame([("row", export.analysis.rows + 1), *varying])
+    varying = np.flatnonzero(~centered.constant)
+    values = in_one_piece(submatrix(centered.values, None, varying))
+    numbering, *names = _distinct(["row", *export.result.columns[varying]])
+    rows = pd.Index(export.analysis.rows + 1, name=numbering)
+    return pd.DataFrame(values, rows, names, copy=False).reset_index()
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """The first gives way if it, which may be the user's, is also one of ours."""
+    *others, first = distinct_names([*names[1:], names[0]])
+    return [first, *others]
 
 
 def _frame(columns: Iterable[tuple[str, Any]]) -> pd.DataFrame:
     names, values = zip(*columns, strict=True)
-    # The first column gives way if its name, which may be the user's, is also one of ours.
-    *others, first = distinct_names([*names[1:], names[0]])
-    return pd.DataFrame(dict(zip([first, *others], values, strict=True)))
+    return pd.DataFrame(dict(zip(_distinct(names), values, strict=True)), copy=False)
 
 
 def _named(names: Iterable[str], matrix: Floats, prefix: str = "") -> list[tuple[str, Floats]]:
     return [(prefix + name, column) for name, column in zip(names, matrix.T, strict=True)]
 
 
-def _labels(export: Export) -> tuple[str, list[str]]:
-    return str(export.result.rows.name), spell_labels(export.result.rows)
+def _labels(export: Export) -> tuple[str, Any]:
+    return str(export.result.rows.name), _as_typed(export.result.rows)
+
+
+def _of_table(analysis: Analysis, column: int) -> tuple[str, Any]:
+    table = analysis.table
+    cells = table.texts[column].array if column in table.texts else table.values[:, column]
+    return table.names[column], _as_typed(analysis.of_fitted(cells))
+
+
+def _as_typed(cells: Any) -> Any:
+    """Whole numbers as such, or a long id would be written with an exponent."""
+    is_whole = cells.dtype.kind == "f" and not ((cells % 1 > 0) | (np.abs(cells) > 2**53)).any()
+    return pd.array(cells, "Int64") if is_whole else cells
 
 
 def _eigenvalues(export: Export) -> pd.DataFrame:
@@ -101,25 +118,20 @@ def _scores(export: Export) -> pd.DataFrame:
         columns.append(("row", analysis.rows + 1))
     if analysis.imputed.any():
         columns.append(("imputed", analysis.imputed))
-    columns += [
-        (column.name, analysis.table.cells(n, analysis.rows))
-        for n, column in enumerate(analysis.columns)
-        if column.role in {"label", "group"} and column.name != label[0]
-    ]
-    beside = having(analysis.columns, "supplementary")[:MOST_BESIDE_SCORES]
-    columns += [(analysis.table.names[n], analysis.table.values[analysis.rows, n]) for n in beside]
+    beside = sorted(having(analysis.columns, "label") + having(analysis.columns, "group"))
+    beside += having(analysis.columns, "supplementary")[:MOST_BESIDE_SCORES]
+    columns += [_of_table(analysis, n) for n in beside if analysis.table.names[n] != label[0]]
     return _frame(columns)
 
 
 def _row_quality(export: Export) -> pd.DataFrame:
-    squares, names = export.scores**2, export.loadings.names
-    cos2 = squares / export.distances.squared_length.clip(1e-300)[:, None]
+    cos2, percents = allocate(*export.scores.shape), allocate(*export.scores.shape)
+    np.square(export.scores, out=percents)
+    np.divide(percents, export.distances.squared_length.clip(1e-300)[:, None], out=cos2)
+    percents *= 100 / percents.sum(0)
+    names = export.loadings.names
     return _frame(
-        [
-            _labels(export),
-            *_named(names, cos2, "cos2 "),
-            *_named(names, 100 * squares / squares.sum(0), "contribution "),
-        ]
+        [_labels(export), *_named(names, cos2, "cos2 "), *_named(names, percents, "contribution ")]
     )
 
 
@@ -194,10 +206,7 @@ def _centroids(export: Export) -> pd.DataFrame:
     analysis, rows = export.analysis, []
     for column in having(analysis.columns, "group"):
         codes, levels = analysis.table.groups(column)
-        sizes, middles = (
-            np.bincount(codes[analysis.rows]),
-            centroids(export.scores, codes[analysis.rows]),
-        )
+        sizes, middles = centroids(export.scores, analysis.of_fitted(codes))
         rows += [
             [levels[n], analysis.table.names[column], sizes[n], *middles[n]]
             for n in np.flatnonzero(sizes)
@@ -229,9 +238,9 @@ def _dropped(export: Export) -> pd.DataFrame:
     parts = [
         _frame(
             [
-                ("name", spell_labels(row_labels(analysis.table, analysis.columns, rows))),
+                ("name", _as_typed(row_labels(analysis.table, analysis.columns, rows))),
                 ("row", rows + 1),
-                ("reason", [reason] * len(rows)),
+                ("reason", reason),
             ]
         )
         for reason, rows in dropped_rows(analysis).items()

@@ -9,23 +9,32 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from pca_core.arrays import row_blocks
 from pca_core.exporting.tables import Makers
+from pca_core.threads import in_threads
 
 MOST_SHEET_CELLS = 1_000_000
 _FORMULA, _NUMBER = r"^\s*[-=+@＝＋－＠]|^[\t\r]", r"^[-+]?\d*\.?\d+$"
 
 
 def write_csv(make: Callable[[], pd.DataFrame], file: IO[bytes]) -> None:
-    table = pa.Table.from_pandas(make(), preserve_index=False)
-    names = _as_text(pa.array(table.column_names))
-    columns = [_as_text(own) if _is_text(own) else own for own in table.columns]
-    if any(
-        pc.any(pc.invert(pc.string_is_ascii(own))).as_py()
-        for own in (names, *columns)
-        if _is_text(own)
-    ):
+    frame = make()
+    names = _as_text(pa.array(frame.columns))
+    columns = [pa.array(own.values, from_pandas=True) for _, own in frame.items()]
+    texts = [names, *filter(_is_text, columns)]
+    if not all(pc.all(pc.string_is_ascii(own), min_count=0).as_py() for own in texts):
         file.write(codecs.BOM_UTF8)  # or Excel reads it in the local code page
-    csv.write_csv(pa.table(columns, names.to_pylist()), file)
+    table = pa.table(columns, names.to_pylist())
+
+    def spell(rows: slice) -> pa.Buffer:
+        part, lines = table[rows], pa.BufferOutputStream()
+        safe = [_as_text(own) if _is_text(own) else own for own in part.columns]
+        options = csv.WriteOptions(include_header=rows.start == 0)
+        csv.write_csv(pa.table(safe, part.column_names), lines, options)
+        return lines.getvalue()
+
+    for lines in in_threads(spell, row_blocks(len(table) or 1, len(columns), at_least=500)):
+        file.write(lines)
 
 
 def write_workbook(makers: Makers, methods: str, file: IO[bytes]) -> None:

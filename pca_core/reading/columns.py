@@ -36,10 +36,6 @@ class Part(NamedTuple):
     texts: list[pa.Array]
 
     @classmethod
-    def of_text(cls, rows: TextRows) -> "Part":
-        return cls(np.empty((rows.height, 0)), rows.columns(range(rows.width)))
-
-    @classmethod
     def of_batch(cls, batch: pa.RecordBatch, numbers: list[int], texts: list[int]) -> "Part":
         block = np.empty((batch.num_rows, 0))
         if numbers:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from pca_core.arrays import Floats
 from pca_core.reading.assemble import assemble
 from pca_core.reading.columns import ColumnStore, Part, TextRows
 from pca_core.reading.layout import Layout, find_layout
@@ -154,20 +155,25 @@ class _Parser:
 
     def _from_text(self, rows: TextRows) -> Part:
         """With the number columns read as Arrow's parser would read them."""
-        cells, height = rows.end_to_end(self.numbers), rows.height
+        cells = rows.end_to_end(self.numbers)
         is_missing = pc.is_in(cells, pa.array(MISSING_WORDS))
         if pc.any(is_missing).as_py():
             cells = pc.if_else(is_missing, None, cells)
         if self.mark == ",":
             cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
-        try:
-            numbers = cells.cast(self.number_type).to_numpy(zero_copy_only=False)
-        except pa.ArrowInvalid:
-            cells, numbers = pc.ascii_trim(cells, " "), np.empty(len(cells))
-            for order, position in enumerate(self.numbers):
-                own = np.s_[order * height : (order + 1) * height]
-                try:
-                    numbers[own] = cells[own].cast(self.number_type).to_numpy(zero_copy_only=False)
-                except pa.ArrowInvalid:
-                    self.spoiled.add(position)
-        return Part(numbers.reshape(len(self.numbers), height).T, rows.columns(self.texts))
+        numbers = self._cast(cells, self.numbers).reshape(len(self.numbers), rows.height)
+        return Part(numbers.T, rows.columns(self.texts))
+
+    def _cast(self, cells: pa.Array, columns: list[int], is_trimmed: bool = False) -> Floats:
+        """These columns, end to end. Any with an odd cell are found by halving."""
+        with suppress(pa.ArrowInvalid):
+            return np.asarray(cells.cast(self.number_type), np.float64)
+        if not is_trimmed:
+            return self._cast(pc.ascii_trim(cells, " "), columns, True)
+        if len(columns) == 1:
+            self.spoiled.update(columns)
+            return np.empty(len(cells))
+        half = len(columns) // 2
+        cut = half * (len(cells) // len(columns))
+        halves = (cells[:cut], columns[:half]), (cells[cut:], columns[half:])
+        return np.concatenate([self._cast(*own, True) for own in halves])

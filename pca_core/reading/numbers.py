@@ -15,14 +15,13 @@ MISSING_WORDS = [
     *("ND", "N.D.", "n/d", "missing", "#N/A", "#NV"),
     *("?", ".", "..", "...", "-", "--", "—", "*", ":"),
 ]
-_MISSING = (
-    r"^(#[\pL/0]+[!?]|err:\d+|: [a-z]+|[-+]?(inf|infinity|∞))$"  # spreadsheet errors, infinities
-)
+# Spreadsheets' errors in any language, and infinities.
+_MISSING = r"^(#[^\s1-9]+[!?]|err:\d+|: [a-z]+|[-+]?(inf|infinity|∞))$"
 _SIGN = r"[\p{Sc}Ј｣Ђ\x80]"  # with what £ and € become if the code page is taken for another
 _CURRENCY = rf"(?:[A-Z]{{0,2}}{_SIGN}|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč)"
 _UNIT = (
     r"(?:%|‰|°[CF]?|[nµμumcdk]?[mgsL]|ml|dl|min|h|t|in|ft|lbs?|oz|mph|hp|pp[mb]|k?(?:cal|Wh?|Hz|Pa)"
-    r"|m?mol|mmHg|bpm|years?|days?|[kMG]B)[²³]?(?:/\pL{1,3}[²³]?)?"
+    r"|m?mol|mmHg|bpm|years?|days?|[kMG]B)[²³]?(?:/[a-zA-Zµμ]{1,3}[²³]?)?"
 )
 _LOOKALIKES = str.maketrans(
     "−–－＋．，％’\xa0\u202f\u2009\u3000０１２３４５６７８９",

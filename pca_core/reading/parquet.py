@@ -1,18 +1,21 @@
 """Read Parquet, whose names and types need no guessing."""
 
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_core.errors import FormatError
 from pca_core.reading.assemble import build_table
-from pca_core.reading.columns import ColumnStore, Part
+from pca_core.reading.columns import ColumnStore, Part, RawColumns
 from pca_core.reading.limits import ReadLimits
 from pca_core.table import Dialect, Table
 
 PANDAS_INDEX = "__index_level_"
 LARGEST_EXACT = 2**53
+BATCH_CELLS = 4_000_000
 
 
 def read_parquet(path: Path, limits: ReadLimits) -> Table:
@@ -25,26 +28,49 @@ def read_parquet(path: Path, limits: ReadLimits) -> Table:
         stored = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
         # As text, a cell takes two bytes at the very least.
         limits.check_unpacked(max(stored, 2 * about.num_rows * about.num_columns))
-        table = file.read()
-        table.validate(full=True)
-        names = ["index" if name.startswith(PANDAS_INDEX) else name for name in table.column_names]
-        columns = list(map(_numbers_or_text, table.columns))
+        if not about.num_rows or not about.num_columns:
+            raise FormatError("The Parquet file has no rows.")
+        columns = _gather(file)
     except (pa.ArrowException, OSError, UnicodeError):
         raise FormatError("The Parquet file is damaged or cut short. Export it again.") from None
-    if not table.num_rows or not columns:
-        raise FormatError("The Parquet file has no rows.")
-    numbers = {n for n, column in enumerate(columns) if not pa.types.is_string(column.type)}
-    store = ColumnStore(table.num_rows, len(columns), numbers)
-    for batch in pa.table(columns, names).to_batches():
-        store.add(Part.of_batch(batch, store.numbers, store.texts))
-    return build_table(store.finish(), names, Dialect(), None)
+    names = ["index" if name.startswith(PANDAS_INDEX) else name for name in file.schema_arrow.names]
+    return build_table(columns, names, Dialect(), None)
 
 
-def _numbers_or_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _gather(file: Any) -> RawColumns:
+    fields, inexact = list(file.schema_arrow), _inexact_integers(file)
+    is_number = [_is_number(field.type) and field.name not in inexact for field in fields]
+    store = ColumnStore(file.metadata.num_rows, len(fields), np.flatnonzero(is_number).tolist())
+    for batch in file.iter_batches(max(1, BATCH_CELLS // len(fields))):
+        batch.validate(full=True)
+        columns = list(map(_converted, batch.columns, is_number))
+        store.add(
+            Part.of_batch(pa.record_batch(columns, batch.schema.names), store.numbers, store.texts)
+        )
+    return store.finish()
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return any(
+        test(kind) for test in (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    )
+
+
+def _inexact_integers(file: Any) -> set[str]:
+    """The columns that a float would spoil, such as long identifiers."""
+    long = [field.name for field in file.schema_arrow if field.type in (pa.int64(), pa.uint64())]
+    return {
+        name
+        for batch in (file.iter_batches(columns=long) if long else [])
+        for name, column in zip(batch.schema.names, batch.columns, strict=True)
+        if (pc.max(column).as_py() or 0) > LARGEST_EXACT
+    }
+
+
+def _converted(column: pa.Array, is_number: bool) -> pa.Array:
     kind = column.type
-    is_exact = pa.types.is_integer(kind) and (pc.max(column).as_py() or 0) <= LARGEST_EXACT
-    if is_exact or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        return column.cast(pa.float64(), safe=False)
+    if is_number:
+        return column if kind == pa.float64() else column.cast(pa.float64(), safe=False)
     if pa.types.is_nested(kind) or pa.types.is_binary(kind):
-        return pa.chunked_array([pa.repeat(f"({kind})", len(column))])
+        return pa.repeat(f"({kind})", len(column))
     return column.cast(pa.string()).fill_null("")

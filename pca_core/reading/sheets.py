@@ -7,6 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -18,15 +21,15 @@ from python_calamine import (
 from pca_core import wording
 from pca_core.errors import FormatError, ReadError
 from pca_core.reading.assemble import assemble
-from pca_core.reading.columns import ColumnStore, Part
+from pca_core.reading.columns import RawColumns
 from pca_core.reading.layout import find_layout
 from pca_core.reading.limits import ReadLimits
 from pca_core.reading.records import Record, take_head
-from pca_core.reading.rows import Gatherer
 from pca_core.reading.source import SAVE_AS
 from pca_core.table import Dialect, Table, spell
 
 BYTES_PER_CELL = 32  # a blank one too
+SMALLEST_CODE = 1e15  # so many digits suggest an identifier
 Rows = Sequence[Sequence[object]]
 
 
@@ -36,13 +39,13 @@ class Sheet:
     all_names: list[str]
     dialect: Dialect
 
-    def records(self, first_line: int = 1) -> Iterator[Record]:
+    def filled_rows(self, first_line: int = 1) -> Iterator[tuple[int, Sequence[object]]]:
         for line, row in enumerate(self.rows[first_line - 1 :], start=first_line):
-            if (
-                row.count("") < len(row)
-                and (record := Record(line, list(map(_as_text, row)))).extent
-            ):
-                yield record
+            if any(not isinstance(cell, str) or cell.strip() for cell in row):
+                yield line, row
+
+    def records(self) -> Iterator[Record]:
+        return (Record(line, list(map(_as_text, row))) for line, row in self.filled_rows())
 
 
 def open_sheet(path: Path, dialect: Dialect, limits: ReadLimits) -> Sheet:
@@ -81,17 +84,26 @@ def open_sheet(path: Path, dialect: Dialect, limits: ReadLimits) -> Sheet:
 
 
 def read_sheet(sheet: Sheet) -> Table:
-    layout = find_layout(take_head(sheet.records()), sheet.dialect)
-    gatherer, store = Gatherer(layout, sheet.dialect), ColumnStore(len(sheet.rows), layout.width)
-    for rows in gatherer.parts(sheet.records(layout.data[0].line)):
-        store.add(Part.of_text(rows))
-    for rows in gatherer.at_the_end():
-        store.add(Part.of_text(rows))
-    notes = gatherer.notes()
+    layout, notes = find_layout(take_head(sheet.records()), sheet.dialect), []
+    cells = np.array([row for _, row in sheet.filled_rows(layout.data[0].line)], object)
     if others := [name for name in sheet.all_names if name != sheet.dialect.sheet]:
         chosen = wording.quoted(sheet.dialect.sheet or "")
         notes.append(f"Read the sheet {chosen}, not {wording.named(others)}.")
-    return assemble(store.finish(), replace(layout, notes=layout.notes + notes), sheet.dialect)
+    return assemble(_columns_of(cells), replace(layout, notes=layout.notes + notes), sheet.dialect)
+
+
+def _columns_of(cells: NDArray[np.object_]) -> RawColumns:
+    """A column that holds only numbers and blanks is taken as it is; any other, as text."""
+    kinds = np.frompyfunc(type, 1, 1)(cells)
+    is_number = (kinds == float) | (kinds == int)  # noqa: E721 (of each cell)
+    values = np.where(is_number, cells, np.nan).astype(np.float64, order="F")
+    is_amount = np.abs(values) < SMALLEST_CODE
+    is_plain = (is_amount | (cells == "")).all(axis=0) & is_amount.any(axis=0)
+    texts = {
+        column: pa.chunked_array([list(map(_as_text, cells[:, column]))], pa.string())
+        for column in np.flatnonzero(~is_plain).tolist()
+    }
+    return RawColumns(values, texts)
 
 
 def _cells_of(workbook: CalamineWorkbook, name: str, limits: ReadLimits) -> Rows:
@@ -117,7 +129,9 @@ def _cells_of(workbook: CalamineWorkbook, name: str, limits: ReadLimits) -> Rows
 
 
 def _has_numbers(rows: Rows) -> bool:
-    return sum(sum(type(cell) in {int, float} for cell in row) >= 2 for row in rows[:200]) >= 3
+    return (
+        sum(sum(type(cell) in {int, float} for cell in row[:500]) >= 2 for row in rows[:200]) >= 3
+    )
 
 
 def _as_text(cell: object) -> str:

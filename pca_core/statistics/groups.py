@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from pca_core.arrays import Codes, Floats, Mask
+from pca_core.arrays import Codes, Floats, Indices, Mask, tally
 from pca_core.result import Result
 from pca_core.statistics.outliers import CONFIDENCE
 
@@ -20,17 +20,19 @@ def ellipse_size(kind: EllipseKind, m: int) -> float:
     return float(2 * (m - 1) / (m * (m - 2)) * fdtri(2, m - 2, CONFIDENCE))
 
 
-def centroids(scores: Floats, groups: Codes) -> Floats:
-    """(groups, k); NaN for a group with no rows."""
-    sizes = np.bincount(groups)
-    sums = np.column_stack([np.bincount(groups, own) for own in scores.T])
-    return np.asarray(sums / np.where(sizes, sizes, np.nan)[:, None])
+def centroids(scores: Floats, groups: Codes) -> tuple[Indices, Floats]:
+    """Each group's size, and its mean (groups, k); NaN for a group with no rows."""
+    levels = int(groups.max()) + 1
+    sizes = tally(groups, levels)
+    sums = np.column_stack([tally(groups, levels, own) for own in scores.T])
+    return sizes, sums / np.where(sizes, sizes, np.nan)[:, None]
 
 
-def share_between(scores: Floats, groups: Codes) -> Floats:
-    """η² of each component: how much of its variance lies between the groups' means."""
-    offsets = np.nan_to_num(centroids(scores, groups) - scores.mean(0))
-    return np.asarray(np.bincount(groups) @ offsets**2 / (len(scores) * scores.var(0)).clip(1e-300))
+def share_between(score: Floats, groups: Codes) -> float:
+    """η²: how much of a component's variance lies between the groups' means."""
+    offsets = score - score.mean()
+    sizes, means = centroids(offsets[:, None], groups)
+    return float(sizes @ np.nan_to_num(means[:, 0]) ** 2 / max(offsets @ offsets, 1e-300))
 
 
 def contrast(result: Result, chosen: Mask) -> Floats:

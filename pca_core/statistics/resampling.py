@@ -14,6 +14,7 @@ from pca_core.solvers import choose_solver
 REPLICATES, FEWEST_REPLICATES = 500, 20
 SECONDS_EACH = 4.0
 NOISE_COMPONENTS, BOOTSTRAP_COMPONENTS = 30, 10
+MOST_CELLS = 40_000_000  # a larger table would be copied, only to run out of time
 MOST_STORED = 20_000_000  # resampled weights
 
 Report = Callable[[float], None]  # takes the fraction done
@@ -33,6 +34,9 @@ def resample(
     result: Result, report: Report = lambda _: None, seconds: float = SECONDS_EACH
 ) -> Resampled:
     """Seeded, so only a table too large to finish in time can give another answer."""
+    if result.centered.values.size > MOST_CELLS:
+        nothing = _percentiles([], 0)
+        return Resampled(nothing, 0, nothing, nothing, 0)
     noise, shuffles = _parallel_analysis(result, lambda done: report(done / 2), seconds)
     return Resampled(
         noise, shuffles, *_bootstrap(result, lambda done: report(0.5 + done / 2), seconds)

@@ -1,5 +1,6 @@
 """Columns and rows that took no part in the fit, related to its components."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from pca_core import transforms, wording
 from pca_core.analysis import Analysis, arrange, row_labels, spell_labels
-from pca_core.arrays import Floats, Indices, quietly
+from pca_core.arrays import Floats, Indices, Mask, quietly
 from pca_core.centering import Centered
 from pca_core.errors import DataError
 from pca_core.roles import having
@@ -27,24 +28,31 @@ def associations(
 ) -> list[Association]:
     """Each is taken over the fitted rows that have a value in that column."""
     table, found = analysis.table, []
+
+    def known_scores(known: Mask) -> Iterable[Floats]:
+        return scores.T if known.all() else (own[known] for own in scores.T)
+
     for column in having(analysis.columns, "supplementary")[:at_most]:
-        values = table.values[analysis.rows, column]
+        values = analysis.of_fitted(table.values[:, column])
         known = ~np.isnan(values) & ~np.isin(values, analysis.recipe.missing_codes)
-        if known.sum() > 2 and np.ptp(values[known]) > 0:
-            x, y = values[known] - values[known].mean(), scores[known] - scores[known].mean(0)
-            found.append(
-                Association(
-                    column,
-                    "r",
-                    np.nan_to_num(x @ y / np.linalg.norm(x) / np.linalg.norm(y, axis=0)),
-                )
-            )
+        if len(values := values[known]) > 2 and np.ptp(values) > 0:
+            direction = _direction(values)
+            correlations = [direction @ _direction(own) for own in known_scores(known)]
+            found.append(Association(column, "r", np.nan_to_num(correlations)))
     for column in having(analysis.columns, "group")[:at_most]:
         codes, levels = table.groups(column)
-        known = (np.array(levels) != MISSING_LEVEL)[codes[analysis.rows]]
-        if len(np.unique(groups := codes[analysis.rows][known])) > 1:
-            found.append(Association(column, "η²", share_between(scores[known], groups)))
+        codes = analysis.of_fitted(codes)
+        known = (np.array(levels) != MISSING_LEVEL)[codes]
+        if known.any() and np.ptp(groups := codes[known]) > 0:
+            shares = [share_between(own, groups) for own in known_scores(known)]
+            found.append(Association(column, "η²", np.array(shares)))
     return found
+
+
+def _direction(values: Floats) -> Floats:
+    offsets: Floats = values - values.mean()
+    offsets /= np.linalg.norm(offsets)
+    return offsets
 
 
 class NewRows(NamedTuple):

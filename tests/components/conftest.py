@@ -39,3 +39,9 @@ def upload(library):
 def after(library):
     """The page after an edit."""
     return lambda page, edit, *arguments: Page(edit(page, *arguments), library)
+
+
+@pytest.fixture
+def thinned(monkeypatch):
+    """Makes an example too large to draw in full."""
+    monkeypatch.setattr("components.page.DRAWN_ROWS", 250)

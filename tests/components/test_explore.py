@@ -57,7 +57,7 @@ def assert_everything_draws(page):
 
 
 @pytest.mark.parametrize("name", ["setosa", "penguins", "state-crime"])
-def test_everything_draws_for_an_example(example, name):
+def test_everything_draws_for_an_example(example, name, thinned):
     assert_everything_draws(example(name))
 
 

@@ -38,6 +38,12 @@ def test_every_example_draws(example, name):
     assert_draws(example(name))
 
 
+def test_a_thinned_table_draws(example, thinned):
+    page = example("penguins")
+    assert page.is_thinned
+    assert_draws(page)
+
+
 @pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
 def test_awkward_tables_draw(upload, text):
     assert_draws(upload(text))

@@ -13,7 +13,7 @@ from components.page import Page
 from components.refitting import with_recipe
 from components.widgets import last_page, pager, segmented, table, text_input
 from pca_core import DataError, wording
-from pca_core.arrays import Indices
+from pca_core.arrays import Indices, row_blocks
 from pca_core.ranges import read_ranges
 from pca_core.recipe import Role
 from pca_core.roles import with_role
@@ -94,7 +94,9 @@ def _describe(page: Page, column: int) -> list[Any]:
     name, role, reason = page.columns[column]
     is_text = column in page.table.texts
     roles = {own: label for own, label in ROLES.items() if _can_be(page, column, own)}
-    counts, extent, missing = (_text_summary if is_text else _number_summary)(page, column)
+    counts, extent, missing = page.remember(
+        ("summary", column), lambda: (_text_summary if is_text else _number_summary)(page, column)
+    )
     gaps = f"{missing:,}" if missing else ""
     if odd := page.table.odd_cells.get(column):
         gaps += f" ({odd.total:,} such as {wording.named([text for _, text in odd.examples], 5)})"
@@ -114,20 +116,23 @@ def _describe(page: Page, column: int) -> list[Any]:
 
 def _text_summary(page: Page, column: int) -> tuple[Indices, str, int]:
     text = page.table.texts[column]
-    counts = text[text != ""].value_counts().to_numpy().astype(np.intp)
+    counts = text.value_counts().drop("", errors="ignore").to_numpy().astype(np.intp)
     return counts[:BINS], f"{len(counts):,} distinct", len(text) - int(counts.sum())
 
 
 def _number_summary(page: Page, column: int) -> tuple[Indices, str, int]:
-    values = page.table.values[:, column]
+    values, counts = page.table.values[:, column], np.zeros(BINS, np.intp)
     codes = page.recipe.missing_codes if page.columns[column].role == "active" else ()
-    present = values[~np.isnan(values) & ~np.isin(values, codes)]
+    present = values
+    if codes or page.table.extents.present[column] < len(values):
+        present = values[~np.isnan(values) & ~np.isin(values, codes)]
     if not len(present):
-        return np.array([], np.intp), "", len(values)
+        return counts[:0], "", len(values)
     low, high = present.min(), present.max()
-    # Halved first, so that the widest possible range does not overflow.
-    bins = ((present / 2 - low / 2) / (high / 2 - low / 2 or 1) * BINS).astype(np.intp)
-    counts = np.bincount(bins.clip(max=BINS - 1), minlength=BINS)
+    for rows in row_blocks(len(present), 1):
+        # Halved first, so that the widest possible range does not overflow.
+        bins = ((present[rows] / 2 - low / 2) / (high / 2 - low / 2 or 1) * BINS).astype(np.intp)
+        counts += np.bincount(bins.clip(max=BINS - 1), minlength=BINS)
     return counts, f"{brief(low)} to {brief(high)}", len(values) - len(present)
 
 

@@ -112,4 +112,4 @@ def _values(page: Page, column: int) -> Floats:
     analysis = page.analysis
     if column in analysis.active:
         return analysis.result.centered.values[:, int(np.searchsorted(analysis.active, column))]
-    return page.table.values[:, column][analysis.rows]
+    return analysis.of_fitted(page.table.values[:, column])

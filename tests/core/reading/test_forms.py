@@ -157,3 +157,20 @@ def test_the_first_sheet_with_numbers_is_read_unless_another_is_chosen(read):
         FRAME[:3].to_excel(workbook, sheet_name="2021", index=False)
     assert read(file.getvalue()).dialect.sheet == "2020"
     assert len(read(file.getvalue(), Dialect(sheet="2021"))) == 3
+
+
+def test_a_sheet_reads_numbers_beside_blanks_words_and_truth_values(read):
+    columns = {"a": [1.234, None, 3], "b": [1.5, "n/a", "2.5"], "c": [True, False, True]}
+    file = io.BytesIO()
+    pd.DataFrame(columns).to_excel(file, index=False)
+    table = read(file.getvalue())
+    np.testing.assert_array_equal(table.values[:, :2], [[1.234, 1.5], [np.nan] * 2, [3, 2.5]])
+    assert table.texts[2].tolist() == ["True", "False", "True"]
+
+
+def test_parquet_keeps_an_id_that_grows_too_long_for_a_float_only_at_its_end(read, monkeypatch):
+    monkeypatch.setattr("pca_core.reading.parquet.BATCH_CELLS", 4)
+    ids = [2**53 + n for n in range(-3, 2)]
+    table = read(pd.DataFrame({"id": ids, "n": [5, 3, 8, 1, 9]}).to_parquet())
+    assert table.texts[0].tolist() == list(map(str, ids))
+    assert table.values[:, 1].tolist() == [5, 3, 8, 1, 9]
