@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import dash_bootstrap_components as dbc
-import plotly.graph_objects as go
 from dash import dcc, html
 
 from components.editing import Edit, calls
 from components.figures.describing import describe
+from components.figures.plain import Figure
 from components.figures.style import STILL_CONFIG, Props, Screen, to_json
 from pca_core import wording
 
@@ -111,7 +111,7 @@ def table(
     return html.Div(html.Table(parts), className=f"scrolling-table {style}", tabIndex=0)
 
 
-def graph(name: str, what: str, figure: go.Figure, screen: Screen, style: str = "") -> html.Div:
+def graph(name: str, what: str, figure: Figure, screen: Screen, style: str = "") -> html.Div:
     """One whose name starts with "view-" is linked to the others by assets/lib/linking.mjs."""
     is_scatter = name.startswith("view-") and not name.endswith("scree")
     config = screen.config if is_scatter else screen.config | STILL_CONFIG

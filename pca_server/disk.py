@@ -74,6 +74,7 @@ class Disk:
         for draft in self.drafts.glob("*"):
             if time.time() - max(map(last_change, [draft, *draft.glob("*")])) > ABANDONED_SECONDS:
                 shutil.rmtree(draft, ignore_errors=True)
+                draft.unlink(missing_ok=True)  # a file of progress
 
 
 def flush(path: Path) -> None:

@@ -15,10 +15,11 @@ from cachetools import TTLCache
 from pca_core import DataError, Result
 from pca_core.statistics.resampling import Resampled, resample
 from pca_server.disk_cache import DiskCache
+from pca_server.progress import read_progress, recording_progress
 from pca_server.refusals import Busy, log_fault
 from pca_server.state import Source
 
-ABANDONED_SECONDS, LONGEST_WAIT_SECONDS = 30, 60
+LONGEST_WAIT_SECONDS = 60
 Key = tuple[Source, *tuple[object, ...]]
 
 
@@ -40,12 +41,9 @@ class Resampler:
         with suppress(OSError), np.load(place / "answer.npz") as stored:
             return Resampled(*(stored[field][()] for field in Resampled._fields))
         progress = place.with_suffix(".progress")
-        with suppress(OSError):
-            reported = progress.stat()
-            if time.time() - reported.st_mtime < ABANDONED_SECONDS:
-                return reported.st_size / 100
+        if (done := read_progress(progress)) is not None:
+            return done
         if self._running.acquire(blocking=False):
-            _report(progress, 0)
             threading.Thread(target=self._run, args=(place, progress, result), daemon=True).start()
         return 0
 
@@ -59,24 +57,15 @@ class Resampler:
 
     def _run(self, place: Path, progress: Path, result: Result) -> None:
         answer = None
-        try:
-            answer = resample(result, lambda done: _report(progress, done))
-            parts = answer._asdict()
-            self._cache.save(
-                place, answer.weights.nbytes, lambda to: np.savez(to / "answer.npz", **parts)
-            )
-        except Exception as error:
-            log_fault(error)
-        with self._reading:
-            self._finished[place] = answer
-        with suppress(OSError):
-            progress.unlink()
+        with recording_progress(progress):
+            try:
+                answer = resample(result)
+                parts = answer._asdict()
+                self._cache.save(
+                    place, answer.weights.nbytes, lambda to: np.savez(to / "answer.npz", **parts)
+                )
+            except Exception as error:
+                log_fault(error)
+            with self._reading:
+                self._finished[place] = answer
         self._running.release()
-
-
-def _report(progress: Path, done: float) -> None:
-    """The file's length is the percentage, so it is never read half-written."""
-    with suppress(OSError):
-        progress.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with progress.open("ab") as file:
-            file.truncate(int(100 * done))

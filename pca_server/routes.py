@@ -1,5 +1,7 @@
 """The HTTP routes for uploads and health."""
 
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import IO, cast
 
 from flask import Flask, request
@@ -11,7 +13,9 @@ from pca_core import DataError, FormatError
 from pca_server.admission import admit, too_large
 from pca_server.intake import receive
 from pca_server.library import Library
+from pca_server.progress import read_progress, recording_progress
 from pca_server.refusals import NoRoom
+from pca_server.uploads import ID
 
 KEY_HEADER = "Eigenlens-Key"
 
@@ -32,7 +36,8 @@ def register(server: Flask, library: Library) -> None:
         admit(request.content_length or 0, str(request.remote_addr), library, counts=True)
         request.max_content_length = library.settings.max_upload_bytes + 1
         try:
-            receipt = receive(_body(), request.args.get("name", ""), library)
+            with _progress_for(request.args.get("progress", ""), library):
+                receipt = receive(_body(), request.args.get("name", ""), library)
         except FormatError as error:
             return {"error": str(error)}, 422
         except RequestEntityTooLarge as error:  # it came in chunks, of no stated length
@@ -41,6 +46,11 @@ def register(server: Flask, library: Library) -> None:
         if receipt.problem:
             return {"error": receipt.problem, "id": receipt.upload}, 422, headers
         return {"id": receipt.upload}, headers
+
+    @server.get("/api/progress/<token>")
+    def progress(token: str) -> ResponseReturnValue:
+        path = _progress_path(token, library)
+        return {"done": path and read_progress(path)}
 
     @server.delete("/api/datasets/<upload>")
     def delete(upload: str) -> ResponseReturnValue:
@@ -52,6 +62,15 @@ def register(server: Flask, library: Library) -> None:
             raise Forbidden("Only whoever uploaded a table can delete it.")
         library.delete(upload)
         return {}
+
+
+def _progress_path(token: str, library: Library) -> Path | None:
+    """The uploader makes up the token, since the upload has no id until it has been read."""
+    return library.disk.drafts / f"{token}.progress" if ID.fullmatch(token) else None
+
+
+def _progress_for(token: str, library: Library) -> AbstractContextManager[None]:
+    return recording_progress(path) if (path := _progress_path(token, library)) else nullcontext()
 
 
 def _body() -> IO[bytes]:

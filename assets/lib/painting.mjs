@@ -37,7 +37,7 @@ function coloursOf({ color, colorscale, cmin, cmax }) {
   pen.fillRect(0, 0, 64, 1);
   const { data } = pen.getImageData(0, 0, 64, 1);
   const steps = Array.from({ length: 64 }, (_, n) => data.slice(4 * n, 4 * n + 3));
-  const step = (n) => Math.round((63 * (color[n] - cmin)) / (cmax - cmin || 1));
+  const step = (n) => Math.round((63 * ((color[n] ?? NaN) - cmin)) / (cmax - cmin || 1));
   return (n) => steps[isOne ? 0 : step(n)] ?? [139, 149, 163];
 }
 

@@ -18,6 +18,16 @@ function showFailure(name, cause, id) {
   showMessage(element("Strong", { children: `${name}: ` }), cause, id ? correct : null);
 }
 
+/** Once a file is sent, the server tells how much of it has been read. */
+function followReading(request, name, token) {
+  const timer = setInterval(async () => {
+    const { response, failure } = await ask(`api/progress/${token}`);
+    const { done } = failure ? {} : await response.json();
+    if (request.readyState === request.DONE || current !== request) return clearInterval(timer);
+    showProgress(`${done > 0.98 ? "Fitting" : "Reading"} ${name}…`, done > 0.98 ? 1 : done || 1);
+  }, 500);
+}
+
 /** With `edit`, the file is not opened but handed to that edit, which has its own demands. */
 async function upload(file, edit) {
   current?.abort();
@@ -29,10 +39,13 @@ async function upload(file, edit) {
     if (current !== request) return;
     if (failure) return showFailure(file.name, failure);
   }
-  request.open("POST", `api/datasets?name=${encodeURIComponent(file.name.toWellFormed())}`);
+  const random = crypto.getRandomValues(new Uint8Array(16));
+  const progress = Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  request.open("POST", `api/datasets?${new URLSearchParams({ name: file.name, progress })}`);
   request.responseType = "json";
   request.upload.onprogress = ({ loaded, total }) =>
     showProgress(`${loaded < total ? "Uploading" : "Reading"} ${file.name}…`, loaded / total);
+  request.upload.onload = () => followReading(request, file.name, progress);
   request.onloadend = () => showProgress(null);
   request.onerror = () =>
     showFailure(

@@ -1,8 +1,7 @@
 """Step 2: the cloud moved to the origin, with its eigenvectors."""
 
-import plotly.graph_objects as go
-
 from components.figures.arrows import ellipse, overlay
+from components.figures.plain import Figure
 from components.figures.raw import titles
 from components.figures.scatter import bounding_box, box_with_origin, filled_out, scatter
 from components.figures.scene import Scene
@@ -11,7 +10,7 @@ from components.figures.style import literal
 TREATMENT = {"center": "− mean", "standardize": "(z-score)", "pareto": "(Pareto)"}
 
 
-def centered_figure(scene: Scene) -> go.Figure:
+def centered_figure(scene: Scene) -> Figure:
     projection = scene.projection
     points = projection.points("centered", scene.drawn)
     outline = ellipse(projection.covariance("centered"))

@@ -3,12 +3,13 @@
 from itertools import groupby
 
 import numpy as np
-import plotly.graph_objects as go
 
+from components.figures import plain
 from components.figures.arrows import ellipse, svg_path
 from components.figures.colouring import PALETTE
 from components.figures.heat_map import heat_map_figure
 from components.figures.marks import fan_of_arrows, place_labels
+from components.figures.plain import Figure
 from components.figures.scene import Scene
 from components.figures.style import (
     LEGEND_ABOVE,
@@ -18,6 +19,7 @@ from components.figures.style import (
     band_between,
     figure,
     literal,
+    nth,
     percent,
 )
 from pca_core.arrays import Floats
@@ -35,14 +37,14 @@ QUANTITIES: dict[Quantity, str] = {
 
 def circle_figure(
     scene: Scene, loadings: Loadings, shown: list[int], supplementary: dict[str, Floats]
-) -> go.Figure:
+) -> Figure:
     """Each arrow's tip is a column's correlation with the two components."""
     theme, tips = scene.screen.theme, loadings.correlations[:, shown]
     best = np.argsort(-np.hypot(*tips.T), kind="stable")[:ON_CIRCLE]
     arrows = [(tip, literal(name, 18), PALETTE[0]) for name, tip in supplementary.items()]
     arrows = [(tips[n], literal(scene.result.columns[n], 18), theme.text) for n in best] + arrows
     box = np.array([[-1.25, -1.12], [1.25, 1.12]])
-    ends = go.Scatter(
+    ends = plain.Scatter(
         x=[tip[0] for tip, _, _ in arrows],
         y=[tip[1] for tip, _, _ in arrows],
         text=[name for _, name, _ in arrows],
@@ -83,54 +85,47 @@ def circle_figure(
 
 def ranked_figure(
     scene: Scene, panels: dict[str, tuple[Floats, str]], intervals: Floats | None = None
-) -> go.Figure:
+) -> Figure:
     """For each title: a value for every column and a colour. Only the largest are drawn.
 
     `intervals` (2, p) go with the first panel. Panels are stacked, so that names have room.
     """
     theme, traces, layout = scene.screen.theme, [], Props()
-    for n, (title, (values, colour)) in enumerate(panels.items(), start=1):
+    for n, (title, (values, colour)) in enumerate(panels.items()):
         largest = np.argsort(-np.abs(values), kind="stable")[
             : IN_BARS if len(panels) > 1 else IN_BARS + 3
         ]
         largest = largest[np.argsort(-values[largest], kind="stable")]
         names = [literal(name, 22) for name in scene.result.columns[largest]]
-        bars = go.Bar(
+        bars = plain.Bar(
             x=values[largest],
             orientation="h",
-            marker_color=colour,
+            marker={"color": colour},
             customdata=names,
             hovertemplate="%{customdata}: %{x:.4~r}<extra></extra>",
-            xaxis=f"x{n}",
-            yaxis=f"y{n}",
+            xaxis=f"x{nth(n)}",
+            yaxis=f"y{nth(n)}",
         )
         if intervals is not None:
             low, high = intervals[:, largest] - values[largest]
-            bars.update(
-                marker_opacity=0.45,
-                error_x={
-                    "array": high,
-                    "arrayminus": -low,
-                    "color": theme.text,
-                    "thickness": 1.3,
-                    "width": 3,
-                },
-            )
+            bars["marker"]["opacity"] = 0.45
+            look = {"color": theme.text, "thickness": 1.3, "width": 3}
+            bars["error_x"] = {"array": high, "arrayminus": -low, **look}
         traces.append(bars)
-        top, gap = 1 - (n - 1) / len(panels), 0.12 * (n < len(panels))
+        top, gap = 1 - n / len(panels), 0.12 * (n + 1 < len(panels))
         ticks: Props = {
             "tickvals": list(range(len(names))),
             "ticktext": names,
             "range": [len(names) - 0.5, -0.5],
         }
         cut = f" (top {len(largest)} of {len(values):,})" if len(largest) < len(values) else ""
-        layout[f"xaxis{n}"] = axis(title + cut, theme, colour, anchor=f"y{n}")
-        layout[f"yaxis{n}"] = axis(
+        layout[f"xaxis{nth(n)}"] = axis(title + cut, theme, colour, anchor=f"y{nth(n)}")
+        layout[f"yaxis{nth(n)}"] = axis(
             "",
             theme,
             showgrid=False,
             zeroline=False,
-            domain=[top - 1 / len(panels) + gap / 2, top - 0.06 * (n > 1)],
+            domain=[top - 1 / len(panels) + gap / 2, top - 0.06 * (n > 0)],
             **ticks,
         )
     return figure(
@@ -143,9 +138,7 @@ def ranked_figure(
     )
 
 
-def bars_figure(
-    scene: Scene, loadings: Loadings, shown: list[int], quantity: Quantity
-) -> go.Figure:
+def bars_figure(scene: Scene, loadings: Loadings, shown: list[int], quantity: Quantity) -> Figure:
     values, theme = loadings.quantity(quantity), scene.screen.theme
     return ranked_figure(
         scene,
@@ -156,7 +149,7 @@ def bars_figure(
     )
 
 
-def sorted_heat_map(scene: Scene, loadings: Loadings, quantity: Quantity) -> go.Figure:
+def sorted_heat_map(scene: Scene, loadings: Loadings, quantity: Quantity) -> Figure:
     """The best-shown columns, each listed under the component that it belongs to most."""
     cos2 = loadings.cos2
     best = np.argsort(-cos2.max(1), kind="stable")[:IN_HEAT_MAP]
@@ -172,12 +165,12 @@ def sorted_heat_map(scene: Scene, loadings: Loadings, quantity: Quantity) -> go.
 
 def curves_figure(
     scene: Scene, curves: dict[str, tuple[Floats, str]], title: str, band: Floats | None = None
-) -> go.Figure:
+) -> Figure:
     """Over the columns' own numbers, such as wavelengths, if they have them."""
     theme, names = scene.screen.theme, list(scene.result.columns)
     x = np.array(points) if (points := axis_points(names)) else np.arange(1, len(names) + 1)
     traces = [
-        go.Scatter(
+        plain.Scatter(
             x=x,
             y=values,
             name=name,
@@ -191,7 +184,7 @@ def curves_figure(
     if band is not None:
         traces.insert(
             0,
-            go.Scatter(
+            plain.Scatter(
                 name="95% interval",
                 fillcolor=theme.axis,
                 opacity=0.5,

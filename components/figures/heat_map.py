@@ -1,8 +1,9 @@
 """A matrix as coloured cells. They are bars, since plotly exports its own heat map as a bitmap."""
 
 import numpy as np
-import plotly.graph_objects as go
 
+from components.figures import plain
+from components.figures.plain import Figure
 from components.figures.scene import Scene
 from components.figures.style import MARGIN, Props, axis, figure, literal, number
 from pca_core import wording
@@ -13,7 +14,7 @@ MOST_LABELLED = 8
 
 def heat_map_figure(
     scene: Scene, matrix: Floats, rows: list[str], columns: list[str], digits: int
-) -> go.Figure:
+) -> Figure:
     theme, largest = scene.screen.theme, np.abs(matrix).max()
     down, across = (index.ravel() for index in np.indices(matrix.shape))
     is_labelled = len(columns) <= MOST_LABELLED
@@ -23,7 +24,7 @@ def heat_map_figure(
         for value in shown
     ]
     colours = {"color": shown, "cmin": -largest, "cmax": largest, "colorscale": theme.signed_scale}
-    cells = go.Bar(
+    cells = plain.Bar(
         x=across,
         base=down - 0.48,
         y=np.full(matrix.size, 0.96),

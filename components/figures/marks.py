@@ -4,8 +4,9 @@ import html
 from collections.abc import Iterable
 
 import numpy as np
-import plotly.graph_objects as go
 
+from components.figures import plain
+from components.figures.plain import Trace
 from components.figures.style import Props, Screen, Theme
 from pca_core.arrays import Floats, Mask
 
@@ -36,11 +37,11 @@ def ring(x: float, y: float, theme: Theme) -> Props:
     }
 
 
-def fan_of_arrows(tips: list[Floats], colour: str) -> go.Scatter:
+def fan_of_arrows(tips: list[Floats], colour: str) -> Trace:
     """From the origin. One trace is drawn far sooner than an annotation for each."""
     x, y = np.vstack([np.outer([0, 1, np.nan], tip) for tip in tips]).T  # NaN lifts the pen
     head = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * len(tips)}
-    return go.Scatter(
+    return plain.Scatter(
         x=x,
         y=y,
         mode="lines+markers",

@@ -1,9 +1,9 @@
 """T² against Q, with the limits that 95 % of rows should stay within."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from components.figures.marks import place_labels
+from components.figures.plain import Figure
 from components.figures.scatter import bounding_box, scatter
 from components.figures.scene import Scene
 from components.figures.scores import inspected_ring, new_rows_trace
@@ -14,7 +14,7 @@ from pca_core.statistics.supplementary import NewRows
 MOST_LABELS = 10
 
 
-def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) -> go.Figure:
+def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) -> Figure:
     theme, (t2, t2_new, q) = scene.screen.theme, limits(scene.result, scene.kept)
     found = found.of(scene.drawn)
     points, extras = found.points, []
@@ -27,7 +27,7 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
         ("x", t2_new if new_rows else None, "for new rows", "dot"),
     ]
     corners = np.array([[0, 0], [(t2_new if new_rows else t2) or 0, q or 0]])
-    box = bounding_box(points, corners, *(np.column_stack([own.x, own.y]) for own in extras))
+    box = bounding_box(points, corners, *(np.column_stack([own["x"], own["y"]]) for own in extras))
     box[0] /= 4
     box[1, 1] *= 1.1  # room for the T² limit's name above the highest row's
 
@@ -69,4 +69,4 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
     labels = place_labels(wanted, box, False, scene.screen, points)
     return scatter(
         scene, "outliers", points, titles, box, same_scale=False, shapes=shapes, annotations=labels
-    ).add_traces(extras)
+    ).with_traces(extras)

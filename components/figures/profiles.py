@@ -4,9 +4,10 @@ import math
 import re
 
 import numpy as np
-import plotly.graph_objects as go
 
+from components.figures import plain
 from components.figures.colouring import PALETTE
+from components.figures.plain import Figure
 from components.figures.scene import Scene
 from components.figures.style import LEGEND_ABOVE, Props, axis, figure, literal
 from pca_core import Table
@@ -19,15 +20,15 @@ PIXEL_NAME = re.compile(
 )
 
 
-def weights_figure(scene: Scene) -> go.Figure:
+def weights_figure(scene: Scene) -> Figure:
     """The largest weights of PC1, in the order of the columns."""
     weights, theme = scene.projection.weights[:, 0], scene.screen.theme
     largest = np.sort(np.argsort(-np.abs(weights).round(9), kind="stable")[:MOST_BARS])
     names = [literal(name, 20) for name in scene.result.columns[largest]]
-    bars = go.Bar(
+    bars = plain.Bar(
         x=weights[largest],
         orientation="h",
-        marker_color=theme.component(0),
+        marker={"color": theme.component(0)},
         texttemplate="%{x:.3f}",
         textangle=0,
         hoverinfo="skip",
@@ -44,7 +45,7 @@ def weights_figure(scene: Scene) -> go.Figure:
     )
 
 
-def curves_figure(scene: Scene, row: Rebuilt) -> go.Figure:
+def curves_figure(scene: Scene, row: Rebuilt) -> Figure:
     theme, names = scene.screen.theme, [literal(name, 16) for name in scene.result.columns]
     curves = [
         ("Mean", scene.result.centered.mean, {"color": theme.axis, "dash": "dot"}, "y"),
@@ -55,7 +56,7 @@ def curves_figure(scene: Scene, row: Rebuilt) -> go.Figure:
     ticks = np.unique(np.linspace(0, len(names) - 1, 4).astype(int))
     return figure(
         [
-            go.Scatter(
+            plain.Scatter(
                 y=y,
                 name=name,
                 line=line,
@@ -100,9 +101,7 @@ def pixel_columns(table: Table, active: Indices) -> Indices | None:
     return None
 
 
-def pictures_figure(
-    scene: Scene, pictures: dict[str, tuple[Floats, Props]], across: int
-) -> go.Figure:
+def pictures_figure(scene: Scene, pictures: dict[str, tuple[Floats, Props]], across: int) -> Figure:
     """Each picture has its title, its pixels and its colour scale."""
     down = math.ceil(len(pictures) / across)
     traces, notes = [], []
@@ -111,7 +110,7 @@ def pictures_figure(
         left, top = 1.1 * (n % across), 1.3 * (n // across)
         place = {"x0": left + 0.5 / side, "dx": 1 / side, "y0": top + 0.5 / side, "dy": 1 / side}
         traces.append(
-            go.Heatmap(
+            plain.Heatmap(
                 z=pixels.reshape(side, side),
                 showscale=False,
                 hovertemplate="%{z:.3~r}<extra></extra>",

@@ -1,13 +1,12 @@
 """Step 1: two columns as they are, with their mean."""
 
-import plotly.graph_objects as go
-
+from components.figures.plain import Figure
 from components.figures.scatter import bounding_box, box_with_origin, scatter
 from components.figures.scene import Scene
 from components.figures.style import literal
 
 
-def raw_figure(scene: Scene) -> go.Figure:
+def raw_figure(scene: Scene) -> Figure:
     projection, theme = scene.projection, scene.screen.theme
     points = projection.points("raw", scene.drawn)
     x, y = scene.result.centered.mean[projection.pair]

@@ -1,21 +1,22 @@
 """The eigenvalues beside the lines that each rule would have them clear."""
 
 import numpy as np
-import plotly.graph_objects as go
 
+from components.figures import plain
 from components.figures.colouring import PALETTE
+from components.figures.plain import Figure
 from components.figures.scene import Scene
 from components.figures.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure
 from pca_core.statistics.resampling import NOISE_COMPONENTS, Resampled
 from pca_core.statistics.retention import broken_stick, kaiser_line
 
 
-def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
+def retention_figure(scene: Scene, resampled: Resampled | None) -> Figure:
     result, theme = scene.result, scene.screen.theme
     count = min(result.rank, max(20, scene.kept + 4), NOISE_COMPONENTS)
     x, eigenvalues = np.arange(1, count + 1), result.components.eigenvalues[:count]
     traces = [
-        go.Scatter(
+        plain.Scatter(
             x=x,
             y=line[:count],
             name=name,
@@ -27,7 +28,7 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
             ("Broken stick", broken_stick(result), PALETTE[2], "dot"),
         ]
     ]
-    observed = go.Scatter(
+    observed = plain.Scatter(
         x=x,
         y=eigenvalues,
         name="λ",
@@ -38,7 +39,7 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
     if resampled and resampled.noise.size:
         traces.insert(
             0,
-            go.Scatter(
+            plain.Scatter(
                 name="Noise, 5–95%",
                 fillcolor=PALETTE[1],
                 opacity=0.4,
@@ -55,8 +56,8 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
             error_y={"array": high, "arrayminus": -low, "color": theme.muted, "thickness": 1.2},
         )
     is_steep = eigenvalues[0] > 100 * eigenvalues[min(3, count - 1)]
-    chart = figure(
-        [*traces, observed],
+    return figure(
+        [own | {"showlegend": True, "yhoverformat": ".4~g"} for own in (*traces, observed)],
         scene.screen,
         rows=len(result.rows),
         xaxis=axis("Component", theme, showgrid=False, tick0=1, dtick=-(-count // 15)),
@@ -69,4 +70,3 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> go.Figure:
         dragmode=False,
         margin=MARGIN | {"r": 26},
     )
-    return chart.update_traces(showlegend=True, yhoverformat=".4~g")

@@ -1,14 +1,13 @@
 """Step 3: the same cloud, turned so that the eigenvectors are the axes."""
 
-import plotly.graph_objects as go
-
 from components.figures.arrows import ellipse, overlay
+from components.figures.plain import Figure
 from components.figures.scatter import bounding_box, filled_out, scatter
 from components.figures.scene import Scene
 from components.figures.scores import component_title
 
 
-def rotated_figure(scene: Scene) -> go.Figure:
+def rotated_figure(scene: Scene) -> Figure:
     projection, theme = scene.projection, scene.screen.theme
     points = projection.points("rotated", scene.drawn)
     outline = ellipse(projection.covariance("rotated"))

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
+from components.figures import plain
 from components.figures.colouring import SCALE
+from components.figures.plain import Figure, Trace
 from components.figures.scene import Scene
 from components.figures.style import MARGIN, Props, axis, figure, literal
 from pca_core.arrays import Floats, Indices
@@ -29,7 +30,7 @@ def scatter(
     title_colours: tuple[str | None, str | None] = (None, None),
     divisor: Floats | float = 1,
     **layout: Any,
-) -> go.Figure:
+) -> Figure:
     """`box` holds the lower left and upper right corners of what must be in sight.
 
     `points` are the drawn rows of that kind of plane, after dividing by `divisor`.
@@ -45,7 +46,7 @@ def scatter(
             "whole": bounding_box(points).tolist(),
             "divisor": (np.ones(2) * divisor).tolist(),
         }
-        layout["meta"] = {"rows": len(scene.result.rows), "scatter": kind, **extent}
+        layout["meta"] = {"scatter": kind, **extent}
     return figure(
         traces,
         scene.screen,
@@ -61,12 +62,12 @@ def scatter(
     )
 
 
-def density_trace(box: Floats, counts: Indices, scene: Scene) -> go.Heatmap:
+def density_trace(box: Floats, counts: Indices, scene: Scene) -> Trace:
     """All rows, as shading beneath those that are drawn. Even one row in a cell shows."""
     (left, bottom), (width, height) = box[0], np.ptp(box, axis=0) / len(counts)
     shade = np.log(counts.clip(1)) / np.log(max(counts.max(), 2))
     grey = ",".join(map(str, bytes.fromhex(scene.screen.theme.muted[1:])))
-    return go.Heatmap(
+    return plain.Heatmap(
         z=np.where(counts, 50 + 205 * shade, 0).astype(np.uint8),
         x0=left + width / 2,
         dx=width,
@@ -82,12 +83,12 @@ def density_trace(box: Floats, counts: Indices, scene: Scene) -> go.Heatmap:
     )
 
 
-def key_trace(name: str, **look: Any) -> go.Scatter:
+def key_trace(name: str, **look: Any) -> Trace:
     """Only an entry in the legend. The page has its own, but a saved figure needs one."""
-    return go.Scatter(x=[None], y=[None], name=name, showlegend=True, **look)
+    return plain.Scatter(x=[None], y=[None], name=name, showlegend=True, **look)
 
 
-def shape_keys(scene: Scene) -> list[go.Scatter]:
+def shape_keys(scene: Scene) -> list[Trace]:
     colour = scene.screen.theme.muted
     return [
         key_trace(literal(name), mode="markers", marker={"symbol": shape, "color": colour})
@@ -121,7 +122,7 @@ def box_with_origin(scene: Scene) -> Floats:
     return filled_out(bounding_box(*clouds))
 
 
-def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "") -> list[Any]:
+def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "") -> list[Trace]:
     analysis, colouring, drawn = scene.projection.analysis, scene.colouring, scene.drawn
     is_painted = len(drawn) > MOST_SVG_POINTS
     size, opacity = (
@@ -148,7 +149,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "
             low, high = colouring.span
             marker |= {
                 "color": colouring.amounts[rows],
-                "colorscale": SCALE,
+                "colorscale": plain.colour_scale(SCALE),
                 "cmin": low,
                 "cmax": high,
                 "colorbar": {
@@ -167,7 +168,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "
         if scene.faded is not None:
             marker["opacity"] = np.where(scene.faded[members], 0.2, opacity)
         traces.append(
-            go.Scatter(
+            plain.Scatter(
                 uid=f"painted-{index}{subplot}" if is_painted else None,
                 x=points[members, 0],
                 y=points[members, 1],

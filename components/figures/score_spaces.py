@@ -3,12 +3,13 @@
 from itertools import combinations
 
 import numpy as np
-import plotly.graph_objects as go
 
+from components.figures import plain
+from components.figures.plain import Figure
 from components.figures.scatter import legend_title, row_traces, shape_keys
 from components.figures.scene import Scene
 from components.figures.scores import component_title
-from components.figures.style import axis, figure
+from components.figures.style import axis, figure, nth
 
 IN_MATRIX = 4
 SOLIDS = ("circle", "diamond", "square")
@@ -19,25 +20,28 @@ def three_components(scene: Scene) -> list[int]:
     return list(dict.fromkeys(n for n in wanted if n < scene.result.rank))[:3]
 
 
-def space_figure(scene: Scene) -> go.Figure:
+def space_figure(scene: Scene) -> Figure:
     components, theme = three_components(scene), scene.screen.theme
     scores = scene.result.centered.rotate(scene.projection.weights[:, components], scene.drawn)
     traces = []
     for index, flat in enumerate(row_traces(scene, scores, [f"PC{n + 1}" for n in components])):
-        marker = flat.marker.to_plotly_json() | {"opacity": 0.85, "size": 0.6 * flat.marker.size}
+        marker, count = flat["marker"], len(flat["x"])
+        marker |= {"opacity": 0.85, "size": 0.6 * marker["size"]}
         del marker["maxdisplayed"]
         # WebGL's third dimension has neither triangles nor a way to fade some points.
-        symbols = np.broadcast_to(np.asarray(marker["symbol"], object), len(flat.x))
+        symbols = np.broadcast_to(np.asarray(marker["symbol"], object), count)
         marker["symbol"] = [own if own.startswith(SOLIDS) else "cross" for own in symbols]
-        if flat.selectedpoints is not None:
-            is_selected = np.isin(np.arange(len(flat.x)), flat.selectedpoints)
+        if "selectedpoints" in flat:
+            is_selected = np.isin(np.arange(count), flat["selectedpoints"])
             marker |= {"size": np.where(is_selected, 12, 4), "line": {"width": 0}}
         depth = scores[scene.colouring.swatch_of[scene.drawn] == index, 2]
-        hover = flat.hovertemplate.replace(
+        hover = flat["hovertemplate"].replace(
             "<extra>", f"<br>PC{components[2] + 1}: %{{z:.6~r}}<extra>"
         )
-        same = {key: flat[key] for key in ("x", "y", "name", "text", "customdata", "mode", "meta")}
-        traces.append(go.Scatter3d(z=depth, marker=marker, hovertemplate=hover, **same))
+        same = {
+            key: flat.get(key) for key in ("x", "y", "name", "text", "customdata", "mode", "meta")
+        }
+        traces.append(plain.Scatter3d(z=depth, marker=marker, hovertemplate=hover, **same))
     axes = {
         f"{letter}axis": {
             "title": {"text": component_title(scene, n), "font": {"color": theme.component(n)}},
@@ -61,25 +65,27 @@ def space_figure(scene: Scene) -> go.Figure:
     )
 
 
-def matrix_figure(scene: Scene) -> go.Figure:
+def matrix_figure(scene: Scene) -> Figure:
     count, theme = min(IN_MATRIX, scene.result.rank), scene.screen.theme
     scores = scene.result.centered.rotate(scene.projection.weights[:, :count], scene.drawn)
     traces, axes, cells = [], {}, count - 1
     for across, up in combinations(range(count), 2):
         titles = [f"PC{across + 1}", f"PC{up + 1}"]
         for trace in row_traces(scene, scores[:, [across, up]], titles, f"-{across}-{up}"):
-            traces.append(
-                trace.update(
-                    xaxis=f"x{across + 1}", yaxis=f"y{up}", marker_size=0.7 * trace.marker.size
-                )
-            )
+            trace["marker"]["size"] *= 0.7
+            traces.append(trace | {"xaxis": f"x{nth(across)}", "yaxis": f"y{nth(up - 1)}"})
     for n in range(cells):
         span = [n / cells + 0.012, (n + 1) / cells - 0.012]
         frame = {"showline": True, "linecolor": theme.axis, "nticks": 4}
-        axes[f"xaxis{n + 1}"] = axis(
-            f"PC{n + 1}", theme, theme.component(n), domain=span, anchor=f"y{cells}", **frame
+        axes[f"xaxis{nth(n)}"] = axis(
+            f"PC{n + 1}",
+            theme,
+            theme.component(n),
+            domain=span,
+            anchor=f"y{nth(cells - 1)}",
+            **frame,
         )
-        axes[f"yaxis{n + 1}"] = axis(
+        axes[f"yaxis{nth(n)}"] = axis(
             f"PC{n + 2}",
             theme,
             theme.component(n + 1),
@@ -94,5 +100,6 @@ def matrix_figure(scene: Scene) -> go.Figure:
         legend=legend_title(scene),
         dragmode=False,
         hovermode="closest",
+        meta={"is_matrix": True},
         **axes,
     )

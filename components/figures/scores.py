@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 
+from components.figures import plain
 from components.figures.arrows import ellipse
 from components.figures.marks import place_labels, ring, thin_arrow
+from components.figures.plain import Figure, Trace
 from components.figures.scatter import bounding_box, key_trace, scatter
 from components.figures.scene import Scene
 from components.figures.style import brief, literal, percent
@@ -52,7 +53,7 @@ def component_title(scene: Scene, component: int) -> str:
     return f"PC{component + 1} ({percent(scene.result.shares[component], ' ')})"
 
 
-def scores_figure(scene: Scene, new_rows: NewRows | None) -> go.Figure:
+def scores_figure(scene: Scene, new_rows: NewRows | None) -> Figure:
     projection, theme, choices = scene.projection, scene.screen.theme, scene.view.explore
     divisor, tips, factor = biplot(scene)
     points = projection.points("rotated", scene.drawn) / divisor
@@ -62,7 +63,7 @@ def scores_figure(scene: Scene, new_rows: NewRows | None) -> go.Figure:
         extras.append(new_rows_trace(scene, new_rows, new_points))
     longest = np.argsort(-np.hypot(*tips.T))[:MOST_ARROWS]
     box = bounding_box(
-        points, 1.12 * tips[longest], *(np.column_stack([own.x, own.y]) for own in extras)
+        points, 1.12 * tips[longest], *(np.column_stack([own["x"], own["y"]]) for own in extras)
     )
 
     same_scale = not choices.stretch
@@ -90,7 +91,7 @@ def scores_figure(scene: Scene, new_rows: NewRows | None) -> go.Figure:
     if len(tips):
         times = f"arrows: {brief(factor)} × weights{' × √λ' * bool(ending)}"
         extras.append(key_trace(times, mode="lines", line={"color": theme.muted}))
-    return figure.add_traces(extras)
+    return figure.with_traces(extras)
 
 
 def inspected_ring(scene: Scene, points: Floats) -> list[dict[str, object]]:
@@ -98,8 +99,8 @@ def inspected_ring(scene: Scene, points: Floats) -> list[dict[str, object]]:
     return [ring(x, y, scene.screen.theme) for x, y in points[is_inspected]]
 
 
-def new_rows_trace(scene: Scene, new_rows: NewRows, points: Floats) -> go.Scatter:
-    return go.Scatter(
+def new_rows_trace(scene: Scene, new_rows: NewRows, points: Floats) -> Trace:
+    return plain.Scatter(
         x=points[:MOST_NEW_ROWS, 0],
         y=points[:MOST_NEW_ROWS, 1],
         name="second file",
@@ -137,20 +138,20 @@ def shown_ellipses(scene: Scene) -> list[EllipseKind]:
     return [kind for kind in ELLIPSES if scene.view.explore.ellipses in {kind, "both"}]
 
 
-def _ellipses(scene: Scene, divisor: Floats) -> list[go.Scatter]:
+def _ellipses(scene: Scene, divisor: Floats) -> list[Trace]:
     """Of all of each group's rows, drawn or not, with a cross at its centroid."""
     if not (kinds := shown_ellipses(scene)):
         return []
-    traces = list[go.Scatter]()
+    traces = list[Trace]()
     for index, swatch in enumerate(scene.colouring.swatches):
         own = scene.plane("rotated").at(scene.colouring.swatch_of == index) / divisor
         for kind in kinds if len(own) >= 3 else []:
             x, y = (ellipse(np.cov(own.T) * ellipse_size(kind, len(own))) + own.mean(0)).T
             name, dash = ELLIPSES[kind]
             line = {"color": swatch.colour, "width": 1.6, "dash": dash}
-            is_first = all(trace.name != name for trace in traces)
+            is_first = all(trace.get("name") != name for trace in traces)
             traces.append(
-                go.Scatter(
+                plain.Scatter(
                     x=x,
                     y=y,
                     name=name,
@@ -168,7 +169,7 @@ def _ellipses(scene: Scene, divisor: Floats) -> list[go.Scatter]:
         }
         about = f"Centroid {literal(swatch.name)}<br>%{{x:.4~r}}, %{{y:.4~r}}<extra></extra>"
         traces.append(
-            go.Scatter(
+            plain.Scatter(
                 x=[own[:, 0].mean()],
                 y=[own[:, 1].mean()],
                 mode="markers",

@@ -1,19 +1,20 @@
 """Step 4: how much of the variance each component holds."""
 
 import numpy as np
-import plotly.graph_objects as go
 
+from components.figures import plain
+from components.figures.plain import Figure
 from components.figures.scene import Scene
 from components.figures.style import MARGIN, axis, figure
 
 USUAL_BARS = 15
 
 
-def scree_figure(scene: Scene) -> go.Figure:
+def scree_figure(scene: Scene) -> Figure:
     result, theme = scene.result, scene.screen.theme
     count = min(result.rank, max(USUAL_BARS, scene.kept + 5))
     numbers, shares = np.arange(1, count + 1), 100 * result.shares[:count]
-    bars = go.Bar(
+    bars = plain.Bar(
         x=numbers,
         y=shares,
         marker={
@@ -24,7 +25,7 @@ def scree_figure(scene: Scene) -> go.Figure:
         customdata=result.components.eigenvalues[:count],
         hovertemplate="%{hovertext}: %{y:.2f} %, λ = %{customdata:.4~g}<extra></extra>",
     )
-    cumulative = go.Scatter(
+    cumulative = plain.Scatter(
         x=numbers,
         y=shares.cumsum(),
         mode="lines+markers",

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 import numpy as np
 import orjson
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 from pydantic import Field, FiniteFloat, TypeAdapter
 
+from components.figures.plain import Figure, colour_scale, merged
 from pca_core import wording
 from pca_core.arrays import Floats
 from pca_server.state import Scatter
@@ -42,8 +42,8 @@ class Theme:
     font_size: int = 13
 
     @property
-    def signed_scale(self) -> list[str]:
-        return ["#e08214", self.grid, "#3d8fd1"]
+    def signed_scale(self) -> list[tuple[float, str]]:
+        return colour_scale(["#e08214", self.grid, "#3d8fd1"])
 
     @property
     def halo(self) -> str:
@@ -102,10 +102,9 @@ class Screen:
 _SCREEN = TypeAdapter(Screen)
 
 
-def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Figure:
+def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> Figure:
     theme = screen.theme
     base = {
-        "template": {},
         "meta": {"rows": rows},
         "font": {"family": FONT, "size": theme.font_size, "color": theme.text},
         "paper_bgcolor": theme.paper,
@@ -120,7 +119,7 @@ def figure(traces: list[Any], screen: Screen, rows: int, **layout: Any) -> go.Fi
             "activecolor": theme.text,
         },
     }
-    return go.Figure(traces, base | layout, _validate=False)  # the tests do, at ten times the cost
+    return Figure(traces, merged(base, layout))
 
 
 def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Props:
@@ -141,8 +140,13 @@ def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Pr
     }
 
 
+def nth(index: int) -> str:
+    """The ending of a subplot's axes: x, x2, x3…"""
+    return str(index + 1) if index else ""
+
+
 def as_plain(value: Any) -> Any:
-    """A figure or a component; or an array that orjson cannot take as it is."""
+    """A component; or an array that orjson cannot take as it is."""
     return value.to_plotly_json() if hasattr(value, "to_plotly_json") else value.tolist()
 
 

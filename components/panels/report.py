@@ -4,11 +4,13 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
-import plotly.graph_objects as go
 from jinja2 import Template
+from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
+from components.figures import plain
 from components.figures.outliers import outliers_figure
+from components.figures.plain import Figure, Trace
 from components.figures.retention import retention_figure
 from components.figures.style import CONFIG, LEGEND_ABOVE, number
 from components.page import Page
@@ -64,19 +66,21 @@ def report(page: Page, export: Export) -> str:
     return html
 
 
-def _embedded(figure: go.Figure) -> str:
+def _embedded(figure: Figure) -> str:
     """With a legend of its own, which on the page stands outside the plot."""
-    figure.update_traces(showlegend=False).update_traces(
-        showlegend=True, selector=lambda trace: trace.name
+
+    def drawn_by_plotly(trace: Trace) -> Trace:
+        marker = {"maxdisplayed": 0, "showscale": "colorscale" in trace["marker"]}
+        return plain.merged(trace, {"marker": marker})
+
+    figure = figure.with_rows(drawn_by_plotly)
+    figure = figure.with_layout(showlegend=True, legend=LEGEND_ABOVE, dragmode="zoom")
+    data = [trace | {"showlegend": bool(trace.get("name"))} for trace in figure.data]
+    # to_html writes into its config.
+    options = {"config": dict(CONFIG), "include_plotlyjs": False, "default_height": 500}
+    return str(
+        to_html({"data": data, "layout": figure.layout}, validate=False, full_html=False, **options)
     )
-    figure.update_traces(
-        marker_showscale=True,
-        selector=lambda trace: trace.meta == "rows" and trace.marker.colorscale,
-    )
-    figure.update_traces(marker_maxdisplayed=0, selector={"meta": "rows"})
-    figure.update_layout(showlegend=True, legend=LEGEND_ABOVE, dragmode="zoom")
-    config = dict(CONFIG)  # plotly writes into it
-    return str(figure.to_html(config, full_html=False, include_plotlyjs=False, default_height=500))
 
 
 def _cell(value: object) -> object:

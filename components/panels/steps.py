@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 from dash import html
 from pydantic import Field
 
 from components.editing import button, calls, edit
 from components.figures.centered import centered_figure
+from components.figures.plain import Figure
 from components.figures.raw import raw_figure
 from components.figures.rotated import rotated_figure
 from components.figures.scene import Scene
@@ -29,7 +29,7 @@ USUAL_TABLE_ROWS = 30
 
 class Panel(NamedTuple):
     title: str
-    figure: Callable[[Scene], go.Figure]
+    figure: Callable[[Scene], Figure]
     caption: Callable[[Scene], list[Any]]
     math: Callable[[Scene], list[Any]]
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from pca_core.arrays import Floats
+from pca_core.progress import report
 from pca_core.reading.assemble import assemble
 from pca_core.reading.columns import ColumnStore, Part, TextRows
 from pca_core.reading.layout import Layout, find_layout
@@ -86,6 +87,7 @@ class _Parser:
     def parts(self, spans: list[Span]) -> Iterator[Part]:
         gatherer = self.gatherer
         for span, part in zip(spans, in_threads(self._by_arrow, spans), strict=True):
+            report(span.start / spans[-1].end)
             if part is not None:
                 if len(part.numbers):
                     yield from map(self._from_text, gatherer.before_other_rows())

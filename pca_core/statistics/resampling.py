@@ -1,13 +1,14 @@
 """What chance alone gives (parallel analysis), and what another sample might (the bootstrap)."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from pca_core.arrays import Floats
 from pca_core.centering import center
+from pca_core.progress import report
 from pca_core.result import Result
 from pca_core.solvers import choose_solver
 
@@ -16,8 +17,6 @@ SECONDS_EACH = 4.0
 NOISE_COMPONENTS, BOOTSTRAP_COMPONENTS = 30, 10
 MOST_CELLS = 40_000_000  # a larger table would be copied, only to run out of time
 MOST_STORED = 20_000_000  # resampled weights
-
-Report = Callable[[float], None]  # takes the fraction done
 
 
 class Resampled(NamedTuple):
@@ -30,35 +29,31 @@ class Resampled(NamedTuple):
     resamples: int
 
 
-def resample(
-    result: Result, report: Report = lambda _: None, seconds: float = SECONDS_EACH
-) -> Resampled:
+def resample(result: Result, seconds: float = SECONDS_EACH) -> Resampled:
     """Seeded, so only a table too large to finish in time can give another answer."""
     if result.centered.values.size > MOST_CELLS:
         nothing = _percentiles([], 0)
         return Resampled(nothing, 0, nothing, nothing, 0)
-    noise, shuffles = _parallel_analysis(result, lambda done: report(done / 2), seconds)
-    return Resampled(
-        noise, shuffles, *_bootstrap(result, lambda done: report(0.5 + done / 2), seconds)
-    )
+    noise, shuffles = _parallel_analysis(result, seconds)
+    return Resampled(noise, shuffles, *_bootstrap(result, seconds))
 
 
-def _parallel_analysis(result: Result, report: Report, seconds: float) -> tuple[Floats, int]:
+def _parallel_analysis(result: Result, seconds: float) -> tuple[Floats, int]:
     random, k = np.random.default_rng(0), min(result.rank, NOISE_COMPONENTS)
     shuffled, found = np.asfortranarray(result.centered.take()), []
     solver = choose_solver(len(result.rows), len(result.columns))
-    for _ in _replicates(REPLICATES, report, seconds):
+    for _ in _replicates(REPLICATES, seconds, half=0):
         random.permuted(shuffled, axis=0, out=shuffled)
         found.append(solver(center(shuffled, "center"), k).eigenvalues)
     return _percentiles(found, 5), len(found)
 
 
-def _bootstrap(result: Result, report: Report, seconds: float) -> tuple[Floats, Floats, int]:
+def _bootstrap(result: Result, seconds: float) -> tuple[Floats, Floats, int]:
     random, values = np.random.default_rng(0), result.centered.values
     own = result.components.first(min(result.rank, BOOTSTRAP_COMPONENTS)).weights
     (n, p), k = values.shape, own.shape[1]
     eigenvalues, weights = [], []
-    for _ in _replicates(min(REPLICATES, MOST_STORED // own.size), report, seconds):
+    for _ in _replicates(min(REPLICATES, MOST_STORED // own.size), seconds, half=1):
         centered = center(values[np.sort(random.integers(0, n, n))], result.scale)
         if (~centered.constant).sum() >= k:  # a few rows, drawn again and again, may be constant
             found = choose_solver(n, p)(centered, k)
@@ -67,14 +62,14 @@ def _bootstrap(result: Result, report: Report, seconds: float) -> tuple[Floats, 
     return _percentiles(eigenvalues, 2.5), _percentiles(weights, 2.5), len(weights)
 
 
-def _replicates(count: int, report: Report, seconds: float) -> Iterator[int]:
+def _replicates(count: int, seconds: float, half: int) -> Iterator[int]:
     start = time.monotonic()
     for done in range(count):
         spent = (time.monotonic() - start) / seconds
         # Stop early too if the first few show that the time cannot give enough.
         if spent > 1 or (done >= 2 and spent > 1.5 * done / FEWEST_REPLICATES):
             return
-        report(max(spent, done / count))
+        report((half + max(spent, done / count)) / 2)
         yield done
 
 

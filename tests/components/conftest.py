@@ -1,8 +1,11 @@
 import io
+import json
 
 import plotly.graph_objects as go
 import pytest
 
+from components.figures.plain import Figure
+from components.figures.style import to_json
 from components.page import Page
 from pca_server.intake import receive
 from pca_server.library import Library
@@ -12,8 +15,13 @@ from pca_server.settings import Settings
 @pytest.fixture(autouse=True)
 def validated_figures(monkeypatch):
     """The page skips plotly's check of names and values, so it is made here."""
-    make = go.Figure.__init__
-    monkeypatch.setattr(go.Figure, "__init__", lambda *given, **_: make(*given))
+    make = Figure.__init__
+
+    def checked(figure, data, layout):
+        make(figure, data, layout)
+        go.Figure(json.loads(to_json(figure)))
+
+    monkeypatch.setattr(Figure, "__init__", checked)
 
 
 @pytest.fixture

@@ -23,8 +23,8 @@ def assert_draws(page):
     scene = page.scene
     for panel in STEPS.values():
         figure = panel.figure(scene)
-        assert figure.layout.meta["rows"] == len(page.analysis.rows)
-        assert np.isfinite(figure.layout.yaxis.range).all()
+        assert figure.layout["meta"]["rows"] == len(page.analysis.rows)
+        assert np.isfinite(figure.layout["yaxis"]["range"]).all()
         assert "nan" not in str(panel.caption(scene)).replace("malignant", "")
         assert panel.math(scene)
     assert "null" not in to_json([pose.frame for pose in animation(scene)["poses"]])
@@ -77,7 +77,7 @@ def test_a_group_keeps_its_colour_when_others_are_hidden(example, after):
 def test_imputed_rows_are_hollow(upload):
     page = upload("a,b,c\n1.5,,1\n,2,5\n2.5,5,\n4.5,1,2\n3.5,7,9\n")
     (trace,) = STEPS["rotated"].figure(page.scene).data
-    assert list(trace.marker.symbol) == ["circle-open"] * 3 + ["circle"] * 2
+    assert list(trace["marker"]["symbol"]) == ["circle-open"] * 3 + ["circle"] * 2
 
 
 def test_numbers_are_written_plainly():

@@ -16,6 +16,7 @@ from pca_core.examples import EXAMPLES
 from pca_core.examples.synthetic import Shape
 from pca_core.exporting import Export
 from pca_core.exporting.tables import tables
+from pca_core.progress import reporting_to
 from pca_core.statistics import retention
 from pca_core.statistics.adequacy import adequacy
 from pca_core.statistics.columns import loadings_of, varimax
@@ -163,7 +164,8 @@ def test_the_rules_for_how_many():
 
 def test_parallel_analysis_agrees_with_psych_and_repeats():
     result, progress = fit(WINE), []
-    found = resample(result, progress.append, seconds=600)
+    with reporting_to(progress.append):
+        found = resample(result, seconds=600)
     assert_allclose(found.noise[1], PSYCH["noise"], rtol=0.03)
     assert retention.above_line(result, found.noise[1]).keep == PSYCH["keep"][0]
     assert progress == sorted(progress)

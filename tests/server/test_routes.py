@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 
 from components import shell
 from pca_core import Dialect
+from pca_core.reading.columns import ColumnStore
 from pca_server.state import Source
 
 
@@ -123,3 +124,19 @@ def test_headers_forbid_inline_scripts_but_allow_embedding(site, open_site):
     assert headers["Referrer-Policy"] == "no-referrer"
     limited = open_site(embedding_sites="https://school.example").client.get("/").headers
     assert "frame-ancestors https://school.example" in limited["Content-Security-Policy"]
+
+
+def test_any_worker_tells_how_far_the_reading_has_got(site, open_site, monkeypatch):
+    other, token, seen, add = open_site(), "ab" * 16, [], ColumnStore.add
+
+    def ask_meanwhile(store, part):
+        seen.append(other.client.get(f"/api/progress/{token}").json["done"])
+        add(store, part)
+
+    monkeypatch.setattr(ColumnStore, "add", ask_meanwhile)
+    table = b"a,b\n" + b"1.5,2.25\n3.5,1.75\n" * 250_000
+    assert site.client.post(f"/api/datasets?progress={token}", data=table).status_code == 200
+    assert seen == sorted(set(seen))
+    assert seen[0] == 0 < 0.5 < seen[-1] < 1
+    assert other.client.get(f"/api/progress/{token}").json == {"done": None}
+    assert not list(site.library.disk.drafts.iterdir())

@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
-import plotly.graph_objects as go
 from dash import html
 
 from components.editing import edit
 from components.figures import columns as figures
+from components.figures.plain import Figure
 from components.figures.scene import Scene
 from components.glossary import term
 from components.page import Page
@@ -84,7 +84,7 @@ def chosen_chart(page: Page) -> tuple[Chart, Quantity]:
     ) else quantity
 
 
-def columns_figure(page: Page, scene: Scene) -> go.Figure:
+def columns_figure(page: Page, scene: Scene) -> Figure:
     (chart, quantity), (loadings, linked) = chosen_chart(page), shown_loadings(page)
     shown = scene.projection.shown if max(scene.projection.shown) < len(loadings.names) else [0, 1]
     if chart == "circle":

@@ -87,8 +87,8 @@ def row_card(page: Page, scene: Scene) -> list[Any] | None:
     shown: Any = table(head, rows, "numbers limited")
     if is_curve(result):
         curves = {name: (own, PALETTE[n]) for n, (name, own) in enumerate(parts.items())}
-        figure = curves_figure(scene, curves, "Part of limit").update_layout(
-            xaxis_title_text="", margin_b=20
+        figure = curves_figure(scene, curves, "Part of limit").with_layout(
+            xaxis={"title": {"text": ""}}, margin={"b": 20}
         )
         shown = html.Div(
             [

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
-import plotly.graph_objects as go
 from dash import html
 
 from components.editing import edit
 from components.figures.colouring import SHAPES
+from components.figures.plain import Figure
 from components.figures.scene import Scene
 from components.figures.score_spaces import matrix_figure, space_figure, three_components
 from components.figures.scores import (
@@ -136,7 +136,7 @@ def with_marks(page: Page, scene: Scene) -> Scene:
     return scene
 
 
-def plane_figure(page: Page, scene: Scene) -> go.Figure:
+def plane_figure(page: Page, scene: Scene) -> Figure:
     """Fading is about this plane, so no other plot gets it."""
     if page.view.explore.fade:
         scene = replace(scene, faded=_badly_shown(page)[scene.drawn])
@@ -179,7 +179,7 @@ def card(page: Page, scene: Scene) -> list[Any]:
         heading.append(
             segmented(set_layout, {"plane": "Plane", "space": "3D", "matrix": "Matrix"}, layout)
         )
-    figure: go.Figure = (
+    figure: Figure = (
         {"space": space_figure, "matrix": matrix_figure}[layout](scene)
         if layout != "plane"
         else plane_figure(page, scene)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from components.figures.plain import colour_scale
 from components.figures.profiles import curves_figure, pictures_figure, pixel_columns
 from components.figures.scene import Scene
 from components.figures.style import Props, location, number, percent
@@ -89,7 +90,7 @@ def _pictures(page: Page, scene: Scene, row: Rebuilt, pixels: Indices) -> list[A
         return {"zmin": -largest, "zmax": largest, "colorscale": theme.signed_scale}
 
     low, high = row.original.min(), row.original.max()
-    ink = {"zmin": low, "zmax": high, "colorscale": [theme.grid, theme.text]}
+    ink = {"zmin": low, "zmax": high, "colorscale": colour_scale([theme.grid, theme.text])}
     compared = {
         "Original": (whole(row.original, inactive), ink),
         "Rebuilt": (whole(row.rebuilt, inactive), ink),

@@ -65,11 +65,7 @@ def row_picker(page: Page, scene: Scene) -> html.Div:
     """The rotated view, with the chosen row ringed; linking.mjs reports a click on another."""
     figure, row = rotated_figure(scene), chosen_row(page)
     x, y = scene.projection.points("rotated", np.s_[row : row + 1])[0]
-    figure.update_traces(selectedpoints=None, selector={"meta": "rows"})
-    figure.add_shape(ring(x, y, scene.screen.theme))
-    return graph(
-        "pick-row",
-        "The rows' scores, with the chosen row ringed",
-        figure.update_layout(dragmode=False),
-        scene.screen,
+    figure = figure.with_rows(lambda trace: trace | {"selectedpoints": None}).with_layout(
+        dragmode=False, shapes=[*figure.layout["shapes"], ring(x, y, scene.screen.theme)]
     )
+    return graph("pick-row", "The rows' scores, with the chosen row ringed", figure, scene.screen)

@@ -67,7 +67,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
             graph(
                 f"units-{scale}",
                 f"Scores: {title}",
-                rotated_figure(side).update_layout(dragmode=False),
+                rotated_figure(side).with_layout(dragmode=False),
                 scene.screen,
             ),
             graph(
