@@ -18,6 +18,7 @@ COPY assets assets
 COPY components components
 COPY pca_core pca_core
 COPY pca_server pca_server
+RUN python -m compileall -q .
 
 USER eigenlens
 VOLUME /data

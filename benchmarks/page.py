@@ -10,6 +10,7 @@ from playwright.sync_api import Page
 from benchmarks.browsing import chromium, repaint, upload, visiting
 from benchmarks.measuring import Row, Shape, seconds, write_table
 from benchmarks.servers import EIGENLENS, serving
+from components.panels.data.columns import PAGE_SIZE
 
 # A button's name; or a menu's label and the choice. Each starts where the one before ended.
 TOUR: dict[str, list[str | tuple[str, str]]] = {
@@ -19,7 +20,7 @@ TOUR: dict[str, list[str | tuple[str, str]]] = {
     ],
     "Explore": [
         *("Explore", ("Ellipses", "Both"), ("Biplot", "Weights"), "3D", "Matrix", "Plane"),
-        *("Outliers", "Outliers", "Other columns", "Varimax", "How many components"),
+        *("Outliers", "Other columns", "Varimax", "How many components"),
     ],
     "Lab": ["Lab", "Reveal", "Move the data", "Units and", "Rebuild", "arithmetic", "Three dim"],
     "Data": ["Data", "Next rows", "Last rows", "Next columns"],
@@ -47,6 +48,8 @@ def each_control(shape: Shape, folder: Path) -> Iterator[Row]:
         page.wait_for_timeout(1000)
         for tab, controls in TOUR.items():
             for control in controls:
+                if control == "Next columns" and shape.columns < PAGE_SIZE:
+                    continue
                 name = control if isinstance(control, str) else " ".join(control)
                 yield Row(f"{tab}: {name}", repaint(page, partial(_use, page, control)))
         page.get_by_role("button", name="Play").click()

@@ -10,6 +10,8 @@ from benchmarks.browsing import chromium, lasso, repaint, upload, visiting
 from benchmarks.measuring import Row, Shape, write_table
 from benchmarks.servers import EIGENLENS, Server, serving, watching_memory
 
+CURL = ["curl", "-fsSo", "/dev/null", "-X", "POST", "-T"]
+
 
 def ten_times_the_rows(shape: Shape, folder: Path) -> Iterator[Row]:
     path = write_table(shape, folder / "table.csv")
@@ -46,15 +48,7 @@ def _slowest_change_beside(path: Path) -> float:
     ):
         times = []
         for column in ("sepal length", "sepal width", "petal length") * 2:
-            sending = [
-                "curl",
-                "-fsSo",
-                "/dev/null",
-                "-XPOST",
-                "-T",
-                str(path),
-                f"{server.address}api/datasets",
-            ]
+            sending = [*CURL, str(path), f"{server.address}api/datasets"]
             with subprocess.Popen(sending) as sender:
                 while sender.poll() is None:
                     for _ in ("off", "on"):

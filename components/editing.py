@@ -8,11 +8,12 @@ URL, and the panels redraw from the URL. Controls therefore hold no state of the
 import inspect
 import json
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 from dash import Dash, Input, Output, html, no_update, set_props
 from dash import State as Current
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, validate_call
+from pydantic import BaseModel, TypeAdapter, ValidationError, create_model
 
 from components.page import Page
 from pca_core import DataError, wording
@@ -24,7 +25,7 @@ from pca_server.state import Source, State, example_state
 Edit = Callable[..., State]
 E = TypeVar("E", bound=Edit)
 
-_EDITS: dict[str, Callable[[Page, dict[str, Any]], State]] = {}
+_EDITS: dict[str, Edit] = {}
 _OPENING: set[str] = set()
 
 
@@ -39,12 +40,24 @@ _REQUESTS = TypeAdapter(list[Request])
 
 def edit(function: E) -> E:
     """Let the browser call this; its arguments are checked against its annotations."""
-    name, parameters = function.__name__, inspect.signature(function).parameters
-    checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
-    _EDITS[name] = lambda page, given: checked(
-        page, **{k: v for k, v in given.items() if k in parameters}
-    )
+    _EDITS[function.__name__] = function
     return function
+
+
+@cache
+def _arguments_of(function: Edit) -> type[BaseModel]:
+    """All but the page. Any others that the browser sends are ignored."""
+    _, *parameters = inspect.signature(function).parameters.values()
+    fields: dict[str, Any] = {
+        own.name: (own.annotation, ... if own.default is own.empty else own.default)
+        for own in parameters
+    }
+    return create_model("Arguments", **fields)
+
+
+def _apply(request: Request, page: Page) -> State:
+    function = _EDITS[request.edit]
+    return function(page, **dict(_arguments_of(function).model_validate(request.arguments)))
 
 
 def opening_edit(function: E) -> E:
@@ -97,7 +110,7 @@ def register(app: Dash, library: Library) -> None:
                 message = broken
                 continue
             try:
-                state = _EDITS[request.edit](Page(state, library), request.arguments)
+                state = _apply(request, Page(state, library))
                 broken = None
             except DataError as error:
                 message = str(error)
