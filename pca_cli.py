@@ -42,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         (run_fit if is_fit else serve)(options)
     except DataError as error:
         parser.error(str(error))
+    except MemoryError:
+        parser.error("There is too little memory for this table.")
     except BrokenPipeError:
         sys.stdout = None  # the reader, such as `head`, has seen enough
     except OSError as error:
@@ -112,10 +114,8 @@ def serve(options: argparse.Namespace) -> None:
         clear_untrusted_proxy_headers=not settings.proxies,
         max_request_body_size=settings.max_upload_bytes + 100 * MB,
     )
-    port, is_open_to_all = (
-        getattr(listener, "effective_port", options.port),
-        options.host == "0.0.0.0",
-    )
+    port = getattr(listener, "effective_port", options.port)
+    is_open_to_all = options.host == "0.0.0.0"
     # Share makes its link from the address in the browser, so that must be one that others reach.
     url = f"http://{network_address() if is_open_to_all else options.host}:{port}/{query}"
     print(f"Eigenlens is at {url} (Ctrl+C stops it)", flush=True)

@@ -3,7 +3,7 @@
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement;
 
-  /** Apply the theme, and describe the screen as `Screen` in components/figures/style.py. */
+  /** Apply the theme, and describe the screen as `Screen` in components/figures/screen.py. */
   window.describeScreen = () => {
     const dark = (root.dataset.chosenTheme ?? (prefersDark.matches ? "dark" : "light")) === "dark";
     root.dataset.bsTheme = dark ? "dark" : "light";

@@ -21,13 +21,14 @@ from pca_core.statistics.outliers import distances
 from pca_core.statistics.resampling import resample
 from pca_core.statistics.supplementary import associations, project
 
-MOST_SHEET_CELLS = 1_000_000
+MOST_SHEET_CELLS, MOST_SHEET_COLUMNS = 1_000_000, 16_000
 
 
 def write_forms(shape: Shape, folder: Path) -> dict[str, Path]:
     """The messy one has a title, semicolons, decimal commas, gaps, a <LOD and a comment."""
     frame = clustered(shape)
-    frame.head(MOST_SHEET_CELLS // shape.columns).to_excel(folder / "t.xlsx", index=False)
+    sheet = frame.iloc[:, -MOST_SHEET_COLUMNS:]
+    sheet.head(MOST_SHEET_CELLS // sheet.shape[1]).to_excel(folder / "t.xlsx", index=False)
     frame.to_parquet(folder / "t.parquet")
     frame.loc[::50, "m2"] = np.nan
     lines = frame.to_csv(sep=";", decimal=",", index=False).splitlines()

@@ -7,10 +7,12 @@ from urllib.request import urlopen
 
 from playwright.sync_api import Page
 
-from benchmarks.browsing import chromium, repaint, upload, visiting
-from benchmarks.measuring import Row, Shape, seconds, write_table
+from benchmarks.browsing import DRAWN, chromium, repaint, upload, visiting
+from benchmarks.functions import write_forms
+from benchmarks.measuring import Row, Shape, seconds
 from benchmarks.servers import EIGENLENS, serving
 from components.panels.data.columns import PAGE_SIZE
+from pca_core import analyze, read_table
 
 # A button's name; or a menu's label and the choice. Each starts where the one before ended.
 TOUR: dict[str, list[str | tuple[str, str]]] = {
@@ -37,13 +39,22 @@ FRAME_RATE = """new Promise(done => {
 
 
 def each_control(shape: Shape, folder: Path) -> Iterator[Row]:
-    path = write_table(shape, folder / "table.csv")
+    forms = write_forms(shape, folder)
     with (
         serving(EIGENLENS) as server,
         chromium() as browser,
         visiting(browser, server.address) as page,
     ):
-        yield Row("File to plots", upload(page, path, shape.rows))
+        for form in ("xlsx", "Parquet", "messy CSV"):
+            used = len(analyze(read_table(forms[form])).rows)
+            yield Row(f"{form} to plots", upload(page, forms[form], used))
+            if form == "messy CSV":
+                page.get_by_text("More", exact=True).click()
+                filling = partial(_use, page, ("Missing values", "Fill by iterative PCA"))
+                yield Row("Fill by iterative PCA", repaint(page, filling))
+            page.goto(server.address)
+            page.wait_for_function(DRAWN, arg=50)
+        yield Row("clean CSV to plots", upload(page, forms["clean CSV"], shape.rows))
         query = page.url.removeprefix(server.address)
         page.wait_for_timeout(1000)
         for tab, controls in TOUR.items():

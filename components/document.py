@@ -43,9 +43,8 @@ class App(Dash):
             use_async=False,
         )
         own = b"".join(path.read_bytes() for path in sorted(ASSETS.rglob("*.*")))
-        self.version = hashlib.sha256(own + str([*map(version, LIBRARIES)]).encode()).hexdigest()[
-            :12
-        ]
+        theirs = str([*map(version, LIBRARIES)]).encode()
+        self.version = hashlib.sha256(own + theirs).hexdigest()[:12]
         self._dash_scripts, self._dash_config = "", dict[str, Any]()
         self.server.wsgi_app = with_static_files(
             self.server.wsgi_app, self.version, self._static_files()

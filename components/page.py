@@ -10,7 +10,7 @@ import numpy as np
 from components.figures.colouring import Colouring, colour_rows
 from components.figures.projection import Projection
 from components.figures.scene import Density, Scene
-from components.figures.style import Screen
+from components.figures.screen import Screen
 from pca_core import Analysis, DataError, Dialect, Recipe, Table
 from pca_core.arrays import Floats, Indices, Mask
 from pca_core.picking import Plane, count_in_cells, inside_polygon, thin, thin_inside

@@ -7,7 +7,7 @@ import dash_bootstrap_components as dbc
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html, no_update
 from dash import State as Current
 
-from components.figures.style import Screen
+from components.figures.screen import Screen
 from components.page import Page
 from components.panels import (
     data,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import orjson
 from dash.development.base_component import Component
 
-from components.figures.style import as_plain, to_json
+from components.figures.plain import as_plain, to_json
 
 CONTENT = ("children", "figure", "config", "aria-label")
 GAP = "\0"  # JSON has it only escaped

@@ -8,8 +8,8 @@ from dash import dcc, html
 
 from components.editing import Edit, calls
 from components.figures.describing import describe
-from components.figures.plain import Figure
-from components.figures.style import STILL_CONFIG, Props, Screen, to_json
+from components.figures.plain import Figure, Props, to_json
+from components.figures.screen import STILL_CONFIG, Screen
 from pca_core import wording
 
 Choices = Mapping[Any, str]

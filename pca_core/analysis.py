@@ -12,12 +12,13 @@ from pca_core import transforms, wording
 from pca_core.arrays import Indices, Mask, quietly, submatrix
 from pca_core.centering import Centered
 from pca_core.errors import DataError
+from pca_core.labels import row_labels, spell_labels
 from pca_core.missing import Completed, complete
 from pca_core.pca import fit_matrix
 from pca_core.recipe import Keep, Recipe
 from pca_core.result import Result
 from pca_core.roles import Column, assign_roles, check_active, having
-from pca_core.table import Table, spell
+from pca_core.table import Table
 from pca_core.transposing import transpose
 
 T = TypeVar("T", bound=Any)
@@ -177,25 +178,6 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
     return rows, [f"Kept the {len(rows):,} of {len(table):,} rows {where}."] * (
         len(rows) < len(table)
     )
-
-
-def row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
-    """The first label column, by preference one of text; else the rows' numbers, from 1."""
-    label = min(having(columns, "label"), key=lambda n: n not in table.texts, default=None)
-    if label is None and len(rows) == len(table):
-        return pd.RangeIndex(1, len(rows) + 1, name="row")
-    if label is None:
-        return pd.Index(rows + 1, name="row")
-    cells = table.texts[label].array if label in table.texts else table.values[:, label]
-    return pd.Index(
-        cells if len(rows) == len(table) else cells[rows], name=table.names[label], copy=False
-    )
-
-
-def spell_labels(labels: pd.Index) -> list[str]:
-    if pd.api.types.is_string_dtype(labels):
-        return labels.tolist()
-    return list(map(spell if labels.dtype.kind == "f" else str, labels.tolist()))
 
 
 def notes_on_roles(columns: list[Column]) -> list[str]:

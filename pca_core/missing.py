@@ -60,11 +60,8 @@ def complete(values: Matrix, names: list[str], method: Missing, scale: Scale) ->
 def _find_gaps(values: Matrix) -> tuple[Mask, Mask, Indices]:
     """The rows that miss a value, the rows that have one, and how many each column misses."""
     height, width = values.shape
-    incomplete, usable, by_column = (
-        np.zeros(height, bool),
-        np.ones(height, bool),
-        np.zeros(width, np.intp),
-    )
+    incomplete, usable = np.zeros(height, bool), np.ones(height, bool)
+    by_column = np.zeros(width, np.intp)
     for rows in row_blocks(height, width):
         if (gaps := np.isnan(values[rows])).any():
             incomplete[rows], usable[rows] = gaps.any(axis=1), ~gaps.all(axis=1)

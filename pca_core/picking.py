@@ -121,10 +121,8 @@ def _extremes(plane: Plane, sample: Indices) -> Indices:
         own = whitening @ np.array([plane.x[block] - middle[0], plane.y[block] - middle[1]])
         own = np.einsum("ij,ij->j", own, own)
         better = np.flatnonzero(own > (distances[-1] if len(distances) == EXTREMES else -1))
-        furthest, distances = (
-            np.append(furthest, block.start + better),
-            np.append(distances, own[better]),
-        )
+        furthest = np.append(furthest, block.start + better)
+        distances = np.append(distances, own[better])
         order = np.argsort(-distances)[:EXTREMES]
         furthest, distances = furthest[order], distances[order]
     return np.concatenate([ends, furthest])

@@ -7,7 +7,7 @@ import numpy as np
 from pca_core.arrays import Floats, Indices
 
 
-class Plane(NamedTuple):
+class TurningPlane(NamedTuple):
     """Turn `start` towards `towards` by `angle`. Planes of one rotation are perpendicular."""
 
     start: Floats
@@ -17,7 +17,7 @@ class Plane(NamedTuple):
 
 class Turn(NamedTuple):
     basis: Floats  # (p, d): the space that both plots span, d ≤ 4; the two columns come first
-    planes: list[Plane]
+    planes: list[TurningPlane]
     mirror: Floats  # ±1 for each axis: what is left to do if no rotation gets there
 
     def at(self, fraction: float) -> Floats:
@@ -63,7 +63,7 @@ def _complete(axes: Floats) -> Floats:
     return np.hstack([axes, free @ right.T @ left.T])
 
 
-def _planes_of(rotation: Floats) -> list[Plane]:
+def _planes_of(rotation: Floats) -> list[TurningPlane]:
     from scipy.linalg import schur  # noqa: PLC0415 (slow to import)
 
     # The Schur form has a 2×2 block for each plane, except that a half turn shows as two −1s.
@@ -72,6 +72,6 @@ def _planes_of(rotation: Floats) -> list[Plane]:
     reversed_axes = [n for n in np.flatnonzero(blocks.diagonal() < 0) if n not in np.ravel(turning)]
     turning += zip(reversed_axes[::2], reversed_axes[1::2], strict=True)
     return [
-        Plane(vectors[:, a], vectors[:, b], float(np.arctan2(blocks[b, a], blocks[a, a])))
+        TurningPlane(vectors[:, a], vectors[:, b], float(np.arctan2(blocks[b, a], blocks[a, a])))
         for a, b in turning
     ]

@@ -20,6 +20,10 @@ Experiment = Literal["line", "move", "units", "rebuild", "arithmetic", "space"]
 Stage = Literal["raw", "centered", "scaled", "rotated", "mirrored", "reduced", "rebuilt"]
 Scatter = Literal["raw", "centered", "rotated", "outliers"]
 Step = Literal["raw", "centered", "rotated", "scree"]
+Layout = Literal["plane", "space", "matrix"]
+Ellipses = Literal["none", "data", "mean", "both"]
+Biplot = Literal["none", "rows", "columns"]
+Chart = Literal["circle", "bars", "heat", "curves"]
 RowFilter = Literal["all", "selected", "dropped"]
 Position = Annotated[int, Field(ge=0, lt=2**31)]
 Corners = Annotated[
@@ -68,9 +72,7 @@ class Lab:
     revealed: bool = False
     regressions: bool = False
     changes: Changes = ()
-    changed_data: Annotated[str, Field(max_length=8)] = (
-        ""  # a digest of the points that the changes were made to
-    )
+    changed_data: Annotated[str, Field(max_length=8)] = ""  # a digest of the points before them
     unit_column: Position | None = None
     unit_power: Annotated[int, Field(ge=-6, le=6)] = 0
     centering: bool = True
@@ -81,15 +83,15 @@ class Lab:
 
 @dataclass(frozen=True)
 class Explore:
-    layout: Literal["plane", "space", "matrix"] = "plane"
+    layout: Layout = "plane"
     depth: Position = 2  # the third component in space
     shape: Position | None = None
     labels: bool | None = None  # None: if the rows are few and have names
-    ellipses: Literal["none", "data", "mean", "both"] = "none"
-    biplot: Literal["none", "rows", "columns"] = "none"  # which of them keep their true scale
+    ellipses: Ellipses = "none"
+    biplot: Biplot = "none"  # which of them keep their true scale
     fade: bool = False
     stretch: bool = False
-    chart: Literal["circle", "bars", "heat", "curves"] | None = None  # None: what suits the table
+    chart: Chart | None = None  # None: what suits the table
     quantity: Quantity | None = None
     varimax: bool = False
     threshold: Annotated[int, Field(ge=50, le=99)] = 80

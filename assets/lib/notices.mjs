@@ -2,7 +2,7 @@
 
 export const setProps = (id, props) => window.dash_clientside.set_props(id, props);
 export const element = (type, props) => ({ namespace: "dash_html_components", type, props });
-export const NO_ANSWER = "The server did not answer. It may be restarting, or the network is down.";
+const NO_ANSWER = "The server did not answer. It may be restarting, or the network is down.";
 
 export function showMessage(...children) {
   document.querySelector("dialog[open]")?.close(); // or it would cover the message

@@ -11,10 +11,10 @@ import numpy as np
 
 from components.figures.canvas import cloud, frame
 from components.figures.centered import TREATMENT
+from components.figures.plain import Props
 from components.figures.raw import titles
 from components.figures.scatter import bounding_box
 from components.figures.scene import Scene
-from components.figures.style import Props
 from pca_core import wording
 from pca_core.arrays import Floats
 from pca_core.turning import Turn, plan_turn

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from components.figures.formats import number
+from components.figures.plain import Props
 from components.figures.projection import Arrow
-from components.figures.style import Props, Theme, number
+from components.figures.screen import Theme
 from pca_core.arrays import Floats
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from components.figures.colouring import OTHER, SCALE
+from components.figures.plain import Props
 from components.figures.scene import Scene
-from components.figures.style import Props
 from pca_core.arrays import Floats
 
 

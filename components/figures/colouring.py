@@ -54,9 +54,8 @@ def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Co
     codes, levels = table.groups(column)
     sizes = tally(codes, len(levels))
     by_size = np.argsort(-sizes, kind="stable")
-    largest = np.sort(by_size[np.array(levels)[by_size] != MISSING_LEVEL][: len(PALETTE)]).astype(
-        np.intp
-    )
+    named = by_size[np.array(levels)[by_size] != MISSING_LEVEL]
+    largest = np.sort(named[: len(PALETTE)]).astype(np.intp)
     shapes = list(SHAPES)
     swatches = [
         Swatch(levels[level], PALETTE[n], shapes[n % len(shapes)])
@@ -71,9 +70,7 @@ def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Co
     )
     swatch_of_level = np.full(len(levels), len(largest))
     swatch_of_level[largest] = np.arange(len(largest))
-    if len(rows) < len(table):
-        codes = codes[rows]
-        sizes = tally(codes, len(levels))
-    present = np.bincount(swatch_of_level, sizes) > 0
+    codes = analysis.of_fitted(codes)
+    present = np.bincount(swatch_of_level, tally(codes, len(levels))) > 0
     swatch_of = (present.cumsum() - 1)[swatch_of_level].astype(np.uint8)[codes]
     return Colouring(column, [swatches[n] for n in np.flatnonzero(present)], swatch_of)

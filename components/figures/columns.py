@@ -7,21 +7,12 @@ import numpy as np
 from components.figures import plain
 from components.figures.arrows import ellipse, svg_path
 from components.figures.colouring import PALETTE
+from components.figures.formats import literal, percent
 from components.figures.heat_map import heat_map_figure
 from components.figures.marks import fan_of_arrows, place_labels
-from components.figures.plain import Figure
+from components.figures.plain import Figure, Props
 from components.figures.scene import Scene
-from components.figures.style import (
-    LEGEND_ABOVE,
-    MARGIN,
-    Props,
-    axis,
-    band_between,
-    figure,
-    literal,
-    nth,
-    percent,
-)
+from components.figures.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure, nth
 from pca_core.arrays import Floats
 from pca_core.naming import axis_points
 from pca_core.statistics.columns import Loadings, Quantity

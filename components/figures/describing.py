@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from components.figures.plain import Figure, Trace
-from components.figures.style import Props, number
+from components.figures.formats import number
+from components.figures.plain import Figure, Props, Trace
 from pca_core import wording
 
 MOST_TRACES, MOST_VALUES = 6, 6

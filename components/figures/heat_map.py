@@ -3,9 +3,10 @@
 import numpy as np
 
 from components.figures import plain
-from components.figures.plain import Figure
+from components.figures.formats import literal, number
+from components.figures.plain import Figure, Props
 from components.figures.scene import Scene
-from components.figures.style import MARGIN, Props, axis, figure, literal, number
+from components.figures.style import MARGIN, axis, figure
 from pca_core import wording
 from pca_core.arrays import Floats
 

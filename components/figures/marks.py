@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from components.figures import plain
-from components.figures.plain import Trace
-from components.figures.style import Props, Screen, Theme
+from components.figures.plain import Props, Trace
+from components.figures.screen import Screen, Theme
 from pca_core.arrays import Floats, Mask
 
 GAP = 6  # pixels between a point and its label
@@ -111,13 +111,8 @@ def _overlap(middles: Floats, half: Floats, boxes: Floats) -> Mask:
 
 
 def _label(text: str, point: Floats, anchors: tuple[str, str], shift: Floats, font: Props) -> Props:
-    place = dict(
-        zip(
-            ("x", "y", "xanchor", "yanchor", "xshift", "yshift"),
-            (*point, *anchors, *shift),
-            strict=True,
-        )
-    )
+    names = "x", "y", "xanchor", "yanchor", "xshift", "yshift"
+    place = dict(zip(names, (*point, *anchors, *shift), strict=True))
     return {
         "name": "label",
         "text": text,

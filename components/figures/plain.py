@@ -9,7 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-Trace = dict[str, Any]
+import orjson
+
+Props = dict[str, Any]
+Trace = Props
 
 
 def _trace(kind: str, **properties: Any) -> Trace:
@@ -24,7 +27,7 @@ Scatter, Scatter3d, Bar, Heatmap = (
 @dataclass(frozen=True)
 class Figure:
     data: list[Trace]
-    layout: dict[str, Any]
+    layout: Props
 
     def with_traces(self, more: Iterable[Trace]) -> "Figure":
         return Figure([*self.data, *more], self.layout)
@@ -39,7 +42,7 @@ class Figure:
         return Figure(self.data, merged(self.layout, changes))
 
 
-def merged(old: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def merged(old: Props, changes: Props) -> Props:
     return old | {
         name: old.get(name, {}) | own if isinstance(own, dict) else own
         for name, own in changes.items()
@@ -48,3 +51,12 @@ def merged(old: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 def colour_scale(colours: Sequence[str]) -> list[tuple[float, str]]:
     return [(n / (len(colours) - 1), colour) for n, colour in enumerate(colours)]
+
+
+def as_plain(value: Any) -> Any:
+    """A component; or an array that orjson cannot take as it is."""
+    return value.to_plotly_json() if hasattr(value, "to_plotly_json") else value.tolist()
+
+
+def to_json(value: object, convert: Callable[[Any], Any] = as_plain) -> str:
+    return orjson.dumps(value, convert, orjson.OPT_SERIALIZE_NUMPY).decode()

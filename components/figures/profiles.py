@@ -7,9 +7,10 @@ import numpy as np
 
 from components.figures import plain
 from components.figures.colouring import PALETTE
-from components.figures.plain import Figure
+from components.figures.formats import literal
+from components.figures.plain import Figure, Props
 from components.figures.scene import Scene
-from components.figures.style import LEGEND_ABOVE, Props, axis, figure, literal
+from components.figures.style import LEGEND_ABOVE, axis, figure
 from pca_core import Table
 from pca_core.arrays import Floats, Indices
 from pca_core.experiments import Rebuilt
@@ -45,7 +46,7 @@ def weights_figure(scene: Scene) -> Figure:
     )
 
 
-def curves_figure(scene: Scene, row: Rebuilt) -> Figure:
+def rebuilt_figure(scene: Scene, row: Rebuilt) -> Figure:
     theme, names = scene.screen.theme, [literal(name, 16) for name in scene.result.columns]
     curves = [
         ("Mean", scene.result.centered.mean, {"color": theme.axis, "dash": "dot"}, "y"),

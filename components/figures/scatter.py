@@ -11,9 +11,10 @@ import pandas as pd
 
 from components.figures import plain
 from components.figures.colouring import SCALE
-from components.figures.plain import Figure, Trace
+from components.figures.formats import literal
+from components.figures.plain import Figure, Props, Trace
 from components.figures.scene import Scene
-from components.figures.style import MARGIN, Props, axis, figure, literal
+from components.figures.style import MARGIN, axis, figure
 from pca_core.arrays import Floats, Indices
 from pca_server.state import Scatter
 

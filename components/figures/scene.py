@@ -10,11 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from components.figures.colouring import Colouring
+from components.figures.formats import literal
 from components.figures.projection import Projection
-from components.figures.style import Screen, literal
+from components.figures.screen import Screen
 from pca_core import Result
-from pca_core.analysis import spell_labels
 from pca_core.arrays import Floats, Indices, Mask
+from pca_core.labels import spell_labels
 from pca_core.picking import Plane
 from pca_server.state import Scatter, View
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from components.figures import plain
 from components.figures.arrows import ellipse
+from components.figures.formats import brief, literal, percent
 from components.figures.marks import place_labels, ring, thin_arrow
 from components.figures.plain import Figure, Trace
 from components.figures.scatter import bounding_box, key_trace, scatter
 from components.figures.scene import Scene
-from components.figures.style import brief, literal, percent
 from pca_core.arrays import Floats
 from pca_core.statistics.groups import EllipseKind, ellipse_size
 from pca_core.statistics.supplementary import NewRows

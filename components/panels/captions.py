@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from components.editing import button, edit
+from components.figures.formats import location, number, percent
 from components.figures.scene import Scene
-from components.figures.style import location, number, percent
 from components.glossary import term
 from components.page import Page
 from components.refitting import with_recipe

@@ -10,7 +10,7 @@ from flask import Flask, request, send_file
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
-from components.figures.style import number
+from components.figures.formats import number
 from components.page import Page
 from components.panels.explore.columns import is_rotated
 from components.panels.explore.how_many import kept_menu

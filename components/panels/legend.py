@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from components.figures.colouring import SCALE, SHAPES
-from components.figures.style import brief
+from components.figures.formats import brief
 from components.glossary import term
 from components.page import Page
 from components.panels.storage import terms

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from components.figures.formats import number, percent
 from components.figures.projection import Projection
-from components.figures.style import number, percent
 from components.page import Page
 from components.panels.lab.units import in_other_unit
 from pca_core.experiments import Angles, fit_pair, line_angles

@@ -7,8 +7,9 @@ from dash import dcc, html
 
 from components.figures.covariance import covariance_figure
 from components.figures.describing import describe
+from components.figures.formats import location, number, percent
 from components.figures.scene import Scene
-from components.figures.style import STILL_CONFIG, location, number, percent
+from components.figures.screen import STILL_CONFIG
 from components.glossary import term
 from components.widgets import component_name, described, table
 from pca_core import wording

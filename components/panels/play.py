@@ -5,8 +5,8 @@ from typing import Any
 from dash import html
 
 from components.figures.animation import animation, kept_in_animation
+from components.figures.formats import location, number, percent
 from components.figures.scene import Scene
-from components.figures.style import location, number, percent
 from components.glossary import term
 from components.page import Page
 from components.panels.steps import keep_components

@@ -9,10 +9,12 @@ from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
 from components.figures import plain
+from components.figures.formats import number
 from components.figures.outliers import outliers_figure
 from components.figures.plain import Figure, Trace
 from components.figures.retention import retention_figure
-from components.figures.style import CONFIG, LEGEND_ABOVE, number
+from components.figures.screen import CONFIG
+from components.figures.style import LEGEND_ABOVE
 from components.page import Page
 from components.panels.explore import columns, outliers, rows
 from components.panels.explore.how_many import blurred_warning, verdicts

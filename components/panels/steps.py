@@ -10,13 +10,13 @@ from pydantic import Field
 
 from components.editing import button, calls, edit
 from components.figures.centered import centered_figure
+from components.figures.formats import number
 from components.figures.plain import Figure
 from components.figures.raw import raw_figure
 from components.figures.rotated import rotated_figure
 from components.figures.scene import Scene
 from components.figures.scores import biplot
 from components.figures.scree import scree_figure
-from components.figures.style import number
 from components.glossary import term
 from components.page import Page
 from components.panels import captions, mathematics

@@ -8,10 +8,11 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis, dropped_rows, row_labels
+from pca_core.analysis import Analysis, dropped_rows
 from pca_core.arrays import Floats, allocate, in_one_piece, submatrix
 from pca_core.errors import DataError
 from pca_core.exporting.export import Export
+from pca_core.labels import row_labels
 from pca_core.roles import having
 from pca_core.statistics import retention
 from pca_core.statistics.adequacy import adequacy

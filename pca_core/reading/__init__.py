@@ -7,6 +7,7 @@ survey, layout    which records are titles, names, units and data
 delimited, rows   the data records as columns, by the fast parser or line by line
 columns           those columns, gathered part by part
 numbers           which cells are numbers
+column_kinds      which columns are numbers
 summaries         which rows are totals or remarks
 assemble          the Table, with a note for each decision
 """

@@ -10,9 +10,9 @@ from pca_core import wording
 from pca_core.arrays import Floats, Indices, Mask, row_blocks
 from pca_core.reading.columns import RawColumns
 from pca_core.reading.numbers import matches, read_grid
+from pca_core.reading.rows import LONGEST_FOOTER
 from pca_core.table import spell
 
-LONGEST_FOOTER = 100
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|totale|sum|summe|somme|gesamt|mean|average|avg|moyenne|mittelwert"
     r"|合計|合计|总计|итого|всего)( \(.*\))?:?",

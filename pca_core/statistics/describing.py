@@ -30,23 +30,15 @@ def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[As
                 else wording.listing(own, NAMED + (len(own) == NAMED + 1))
             )
             clauses.append(f"{verb} with {which}")
-    sentence = (
-        f"holds {loadings.shares[index]:.1%} of the variance; it {', and '.join(clauses)}".replace(
-            "%", "\N{NO-BREAK SPACE}%", 1
-        )
-    )
+    share = f"{100 * loadings.shares[index]:.1f}\N{NO-BREAK SPACE}%"
+    sentence = f"holds {share} of the variance; it {', and '.join(clauses)}"
 
     def explained(link: Association) -> float:
         return float(link.values[index] ** (2 if link.measure == "r" else 1))
 
     if linked and explained(best := max(linked, key=explained)) >= 0.25:
-        verb = (
-            "separates"
-            if best.measure != "r"
-            else "goes with"
-            if best.values[index] > 0
-            else "goes against"
-        )
+        direction = "goes with" if best.values[index] > 0 else "goes against"
+        verb = direction if best.measure == "r" else "separates"
         value = wording.fixed(best.values[index])
         name = wording.shorten(analysis.table.names[best.column], 30)
         sentence += f"; and it {verb} {name} ({best.measure} = {value})"

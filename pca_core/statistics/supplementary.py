@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_core import transforms, wording
-from pca_core.analysis import Analysis, arrange, row_labels, spell_labels
+from pca_core.analysis import Analysis, arrange
 from pca_core.arrays import Floats, Indices, Mask, quietly
 from pca_core.centering import Centered
 from pca_core.errors import DataError
+from pca_core.labels import row_labels, spell_labels
+from pca_core.pca import LARGEST
 from pca_core.roles import having
 from pca_core.statistics.groups import share_between
 from pca_core.table import MISSING_LEVEL, Table
@@ -75,7 +77,7 @@ def project(analysis: Analysis, table: Table) -> NewRows:
         raise DataError(f"The second file has no numbers under {wording.named(absent, 10)}.")
     values, _ = transforms.apply(table.values[:, [position[name] for name in names]], recipe)
     values = values[:, np.flatnonzero(np.isin(needed, analysis.active))]
-    rows = np.flatnonzero((np.abs(values) < 1e140).all(axis=1))
+    rows = np.flatnonzero((np.abs(values) < LARGEST).all(axis=1))
     if not len(rows):
         raise DataError("No row of the second file has a value in every active column.")
     lost = len(table) - len(rows)

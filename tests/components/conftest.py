@@ -4,8 +4,7 @@ import json
 import plotly.graph_objects as go
 import pytest
 
-from components.figures.plain import Figure
-from components.figures.style import to_json
+from components.figures.plain import Figure, to_json
 from components.page import Page
 from pca_server.intake import receive
 from pca_server.library import Library

@@ -7,8 +7,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from components.figures.marks import place_labels
+from components.figures.plain import to_json
 from components.figures.scores import biplot
-from components.figures.style import Screen, to_json
+from components.figures.screen import Screen
 from components.page import Page
 from components.panels import explore, export, sidebar, steps
 from components.panels.data.reading import correct_reading

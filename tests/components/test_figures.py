@@ -4,7 +4,8 @@ from numpy.testing import assert_allclose
 
 from components.figures.animation import animation
 from components.figures.arrows import ellipse
-from components.figures.style import location, number, to_json
+from components.figures.formats import location, number
+from components.figures.plain import to_json
 from components.panels import sidebar
 from components.panels.lab import EXPERIMENTS
 from components.panels.steps import STEPS

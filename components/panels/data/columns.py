@@ -7,7 +7,7 @@ import numpy as np
 from dash import html
 
 from components.editing import button, edit
-from components.figures.style import brief
+from components.figures.formats import brief
 from components.glossary import term
 from components.page import Page
 from components.refitting import with_recipe

@@ -1,6 +1,6 @@
 """The columns' plot, in the form that suits the table, and a sentence on each component."""
 
-from typing import Any, Literal
+from typing import Any
 
 from dash import html
 
@@ -16,9 +16,8 @@ from pca_core.arrays import Floats
 from pca_core.statistics.columns import Loadings, Quantity, loadings_of, varimax
 from pca_core.statistics.describing import describe
 from pca_core.statistics.supplementary import Association, associations
-from pca_server.state import State
+from pca_server.state import Chart, State
 
-Chart = Literal["circle", "bars", "heat", "curves"]
 CHARTS: dict[Chart, str] = {
     "circle": "Circle",
     "bars": "Bars",
@@ -26,6 +25,7 @@ CHARTS: dict[Chart, str] = {
     "curves": "Curves",
 }
 USUAL_COMPONENTS, MOST_DESCRIBED, MOST_LINKED, MOST_ROTATED = 5, 10, 30, 30
+MOST_FOR_CIRCLE = 40
 
 
 @edit
@@ -64,24 +64,21 @@ def shown_loadings(page: Page) -> tuple[Loadings, list[Association]]:
 def chosen_chart(page: Page) -> tuple[Chart, Quantity]:
     result, choices = page.analysis.result, page.view.explore
     along_curve = page.remember("is curve", lambda: is_curve(result))
-    suited: Chart = (
-        "curves"
-        if along_curve
-        else "heat"
-        if is_rotated(page)
-        else "circle"
-        if len(result.columns) <= 40
-        else "bars"
-    )
-    chart = choices.chart or suited
-    chart = "bars" if chart == "circle" and result.rank < 2 else chart
-    quantity = choices.quantity or (
-        "weights" if along_curve or len(result.columns) > 40 else "correlations"
-    )
+    is_wide = len(result.columns) > MOST_FOR_CIRCLE
+    suits: dict[Chart, bool] = {
+        "curves": along_curve,
+        "heat": is_rotated(page),
+        "bars": is_wide,
+        "circle": True,
+    }
+    chart = choices.chart or next(own for own in suits if suits[own])
+    if chart == "circle" and result.rank < 2:
+        chart = "bars"
+    quantity = choices.quantity or ("weights" if along_curve or is_wide else "correlations")
     # Rotated components are not sums of the columns with unit weights.
-    return chart, "correlations" if chart == "circle" or (
-        is_rotated(page) and quantity == "weights"
-    ) else quantity
+    if chart == "circle" or (is_rotated(page) and quantity == "weights"):
+        return chart, "correlations"
+    return chart, quantity
 
 
 def columns_figure(page: Page, scene: Scene) -> Figure:

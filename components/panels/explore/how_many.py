@@ -9,9 +9,9 @@ from pydantic import Field
 
 from components.editing import button, edit
 from components.figures.columns import curves_figure, ranked_figure
+from components.figures.formats import number
 from components.figures.retention import retention_figure
 from components.figures.scene import Scene
-from components.figures.style import number
 from components.glossary import term
 from components.page import Page
 from components.panels.steps import keep_components
@@ -121,10 +121,8 @@ def _close_call(components: list[int]) -> html.Span | None:
 
 
 def _intervals(scene: Scene, resampled: Resampled) -> list[Any]:
-    result, blurred = (
-        scene.result,
-        html.P(blurred_warning(scene.result, scene.kept), className="caution"),
-    )
+    result = scene.result
+    blurred = html.P(blurred_warning(result, scene.kept), className="caution")
     if not resampled.eigenvalues.size:
         return [html.Div([html.P(f"The bootstrap is {TOO_LARGE}."), blurred], className="whole")]
     count = resampled.eigenvalues.shape[1]

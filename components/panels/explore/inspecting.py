@@ -9,15 +9,15 @@ from pydantic import Field
 from components.editing import button, edit
 from components.figures.colouring import PALETTE
 from components.figures.columns import curves_figure, ranked_figure
+from components.figures.formats import brief, location, number
 from components.figures.scene import Scene
-from components.figures.style import brief, location, number
 from components.glossary import term
 from components.page import Page
 from components.panels.status import clear_selection, exclude_selection
 from components.widgets import graph, table
 from pca_core import wording
 from pca_core.advice import is_curve
-from pca_core.analysis import spell_labels
+from pca_core.labels import spell_labels
 from pca_core.statistics.groups import contrast
 from pca_core.statistics.outliers import column_shares, limits
 from pca_server.state import State
@@ -109,11 +109,8 @@ def selection_card(page: Page, scene: Scene) -> list[Any] | None:
     chosen = page.selected[page.analysis.rows]
     if not 1 < chosen.sum() < len(chosen):
         return None
-    differences, title = (
-        contrast(scene.result, chosen),
-        "Selected minus others, in standard deviations",
-    )
-    draw = {title: (differences, PALETTE[0])}
+    differences = contrast(scene.result, chosen)
+    draw = {"Selected minus others, in standard deviations": (differences, PALETTE[0])}
     figure = (
         curves_figure(scene, draw, "Difference")
         if is_curve(scene.result)

@@ -6,9 +6,9 @@ import numpy as np
 from dash import html
 
 from components.editing import calls
+from components.figures.formats import number
 from components.figures.outliers import outliers_figure
 from components.figures.scene import Scene
-from components.figures.style import number
 from components.glossary import term
 from components.page import Page
 from components.panels.explore.how_many import kept_menu
@@ -16,7 +16,7 @@ from components.panels.explore.inspecting import inspect_row
 from components.panels.explore.rows import usable_new_rows
 from components.widgets import graph, table
 from pca_core import wording
-from pca_core.analysis import spell_labels
+from pca_core.labels import spell_labels
 from pca_core.statistics.outliers import limits
 
 MOST_LISTED = 10

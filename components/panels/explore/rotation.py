@@ -6,8 +6,8 @@ import numpy as np
 from dash import html
 
 from components.editing import edit
+from components.figures.formats import number
 from components.figures.scene import Scene
-from components.figures.style import number
 from components.glossary import term
 from components.page import Page
 from components.panels.explore.columns import MOST_ROTATED, is_rotated, shown_loadings

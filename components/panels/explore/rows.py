@@ -9,6 +9,7 @@ from dash import html
 
 from components.editing import edit
 from components.figures.colouring import SHAPES
+from components.figures.formats import brief
 from components.figures.plain import Figure
 from components.figures.scene import Scene
 from components.figures.score_spaces import matrix_figure, space_figure, three_components
@@ -20,7 +21,6 @@ from components.figures.scores import (
     shown_ellipses,
     shows_labels,
 )
-from components.figures.style import brief
 from components.glossary import term
 from components.page import Page
 from components.panels.legend import about_and_legend
@@ -31,7 +31,7 @@ from pca_core.result import component_names
 from pca_core.roles import having
 from pca_core.statistics.retention import blurred_pairs
 from pca_core.statistics.supplementary import NewRows
-from pca_server.state import Position, State
+from pca_server.state import Biplot, Ellipses, Layout, Position, State
 
 WELL_SHOWN, MOST_FOUND = 0.5, 500
 IN_PAIRS = "A small plot for each pair of leading components. Choose Plane to have one described"
@@ -39,7 +39,7 @@ MORE_SHAPES = SHAPES | {"cross": "✚", "x": "✖"}
 
 
 @edit
-def set_layout(page: Page, value: Literal["plane", "space", "matrix"]) -> State:
+def set_layout(page: Page, value: Layout) -> State:
     return page.with_explore(layout=value)
 
 
@@ -54,12 +54,12 @@ def shape_by(page: Page, value: Position | Literal["none"]) -> State:
 
 
 @edit
-def set_ellipses(page: Page, value: Literal["none", "data", "mean", "both"]) -> State:
+def set_ellipses(page: Page, value: Ellipses) -> State:
     return page.with_explore(ellipses=value)
 
 
 @edit
-def set_biplot(page: Page, value: Literal["none", "rows", "columns"]) -> State:
+def set_biplot(page: Page, value: Biplot) -> State:
     return page.with_explore(biplot=value)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from dash import html
 
 from components.editing import edit
+from components.figures.formats import location, number
 from components.figures.scene import Scene
-from components.figures.style import location, number
 from components.page import Page
 from components.panels.lab.rows import chosen_row, row_chooser, row_picker
 from components.widgets import component_name, select, table

@@ -7,10 +7,10 @@ from dash import html
 
 from components.editing import button, edit
 from components.figures.canvas import cloud, frame
+from components.figures.formats import number, percent
 from components.figures.raw import titles
 from components.figures.scatter import bounding_box
 from components.figures.scene import Scene
-from components.figures.style import number, percent
 from components.glossary import term
 from components.page import Page
 from components.panels.lab.pair import pair_chooser

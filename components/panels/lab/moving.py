@@ -11,10 +11,11 @@ from pydantic import BaseModel, ValidationError
 from components.editing import edit
 from components.figures.arrows import ellipse
 from components.figures.canvas import cloud, frame
+from components.figures.formats import number, percent
+from components.figures.plain import Props, to_json
 from components.figures.raw import titles
 from components.figures.scatter import bounding_box
 from components.figures.scene import Scene
-from components.figures.style import Props, number, percent, to_json
 from components.page import Page
 from components.panels.lab.pair import pair_chooser
 from components.widgets import canvas, component_name, live

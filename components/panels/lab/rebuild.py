@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components.figures.plain import colour_scale
-from components.figures.profiles import curves_figure, pictures_figure, pixel_columns
+from components.figures.formats import location, number, percent
+from components.figures.plain import Props, colour_scale
+from components.figures.profiles import pictures_figure, pixel_columns, rebuilt_figure
 from components.figures.scene import Scene
-from components.figures.style import Props, location, number, percent
 from components.page import Page
 from components.panels.lab.rows import chosen_row, row_chooser, row_picker
 from components.panels.steps import keep_components
@@ -31,7 +31,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
             graph(
                 "rebuild-curves",
                 "The row, as measured and as rebuilt",
-                curves_figure(scene, row),
+                rebuilt_figure(scene, row),
                 scene.screen,
             )
         ]

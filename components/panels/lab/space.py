@@ -8,8 +8,8 @@ from pydantic import Field
 
 from components.editing import edit
 from components.figures.canvas import cloud
+from components.figures.formats import number, percent
 from components.figures.scene import Scene
-from components.figures.style import number, percent
 from components.page import Page
 from components.panels.sidebar import column_field
 from components.widgets import canvas, component_name, live, table

@@ -8,11 +8,11 @@ from dash import html
 from pydantic import Field
 
 from components.editing import edit
+from components.figures.formats import brief, percent
 from components.figures.profiles import weights_figure
 from components.figures.projection import Projection
 from components.figures.rotated import rotated_figure
 from components.figures.scene import Scene
-from components.figures.style import brief, percent
 from components.page import Page
 from components.panels.sidebar import active_column, column_field
 from components.widgets import component_name, graph, select, switch
