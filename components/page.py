@@ -9,7 +9,7 @@ import numpy as np
 
 from components.figures.colouring import Colouring, colour_rows
 from components.figures.projection import Projection
-from components.figures.scene import Density, Scene
+from components.figures.scene import Density, Scene, Thinning
 from components.figures.screen import Screen
 from pca_core import Analysis, DataError, Dialect, Recipe, Table
 from pca_core.arrays import Floats, Indices, Mask
@@ -119,22 +119,8 @@ class Page:
 
     @cached_property
     def drawn(self) -> Indices:
-        """Of the fitted rows: an overview, more where a plot is zoomed, and any picked by name."""
-        if not self.is_thinned:
-            return np.arange(len(self.analysis.rows))
-        has_outliers = self.state.tab == "explore" and "outliers" in self.view.explore.sections
-        scatters: list[Scatter] = ["raw", "rotated", "outliers"][: 2 + has_outliers]  # type: ignore[assignment]
-        parts = [
-            self.remember(
-                ("drawn", self.view.colour, *map(self._plane_key, scatters)),
-                lambda: thin([*map(self.plane, scatters)], self.colouring.swatch_of, DRAWN_ROWS),
-            )
-        ]
-        parts += [thin_inside(self.plane(own), box, DRAWN_ROWS) for own, box in self._zooms.items()]
-        inspected, rows = self.view.explore.inspected, self.analysis.rows
-        picked = [*self.view.toggled_rows[:DRAWN_ROWS], *([] if inspected is None else [inspected])]
-        places = np.searchsorted(rows, picked).clip(max=len(rows) - 1)
-        return np.unique(np.concatenate([*parts, places[rows[places] == picked]]))
+        """Of the fitted rows: an overview, and more where a plot is zoomed."""
+        return np.unique(np.concatenate([self._overview, *self._brought_in.values()]))
 
     @cached_property
     def selected(self) -> Mask:
@@ -156,7 +142,8 @@ class Page:
     def scene(self) -> Scene:
         screen = replace(self.screen, large=self.state.presenting)
         shown = self.projection, self.colouring, self.drawn, self.selected, self.view, screen
-        return Scene(*shown, self.plane, self._density if self.is_thinned else None)
+        thinning = Thinning(self._density, self._is_shown) if self.is_thinned else None
+        return Scene(*shown, self.plane, thinning)
 
     def with_view(self, **changes: Any) -> State:
         return replace(self.state, view=replace(self.view, **changes))
@@ -173,6 +160,33 @@ class Page:
     @cached_property
     def _arranged(self) -> tuple[Table, list[Column]]:
         return self.library.arranged(self.state.source, self.state.dialect, self.recipe)
+
+    @cached_property
+    def _overview(self) -> Indices:
+        """A sample, and any rows that were picked by name."""
+        rows, choices = self.analysis.rows, self.view.explore
+        if not self.is_thinned:
+            return np.arange(len(rows))
+        scatters: list[Scatter] = ["raw", "rotated"]
+        if self.state.tab == "explore" and "outliers" in choices.sections:
+            scatters.append("outliers")
+        sample = self.remember(
+            ("drawn", self.view.colour, *map(self._plane_key, scatters)),
+            lambda: thin([*map(self.plane, scatters)], self.colouring.swatch_of, DRAWN_ROWS),
+        )
+        inspected = [] if choices.inspected is None else [choices.inspected]
+        picked = [*self.view.toggled_rows[:DRAWN_ROWS], *inspected]
+        places = np.searchsorted(rows, picked).clip(max=len(rows) - 1)
+        return np.concatenate([sample, places[rows[places] == picked]])
+
+    @cached_property
+    def _brought_in(self) -> dict[Scatter, Indices]:
+        zooms = self._zooms.items() if self.is_thinned else []
+        return {own: thin_inside(self.plane(own), box, DRAWN_ROWS) for own, box in zooms}
+
+    def _is_shown(self, scatter: Scatter) -> Mask:
+        own = self._brought_in.get(scatter, self._overview[:0])
+        return np.isin(self.drawn, np.concatenate([self._overview, own]))
 
     def _inside(self, lasso: Lasso) -> Mask:
         view = replace(self.view, axes=lasso.axes, kept=lasso.kept)

@@ -37,8 +37,8 @@ function coloursOf({ color, colorscale, cmin, cmax }) {
   pen.fillRect(0, 0, 64, 1);
   const { data } = pen.getImageData(0, 0, 64, 1);
   const steps = Array.from({ length: 64 }, (_, n) => data.slice(4 * n, 4 * n + 3));
-  const step = (n) => Math.round((63 * ((color[n] ?? NaN) - cmin)) / (cmax - cmin || 1));
-  return (n) => steps[isOne ? 0 : step(n)] ?? [139, 149, 163];
+  const share = (n) => Math.min(1, Math.max(0, (color[n] - cmin) / (cmax - cmin || 1)));
+  return (n) => steps[isOne ? 0 : Math.round(63 * share(n))];
 }
 
 function blend({ data, width }, [left, top, right, bottom], covered, x, y, colour, opacity) {
@@ -65,6 +65,7 @@ function paintTrace(image, layout, trace, selected) {
   const chosen = selected && new Set(selected);
   let [name, covered] = [null, null];
   for (let n = 0; n < trace.x.length; n++) {
+    if (trace.x[n] === null) continue;
     if (name !== at(symbol, n)) covered = stamp((name = at(symbol, n)), size * devicePixelRatio);
     const x = Math.floor(left + ((trace.x[n] - x0) / (x1 - x0)) * (right - left));
     const y = Math.floor(bottom - ((trace.y[n] - y0) / (y1 - y0)) * (bottom - top));
@@ -75,6 +76,9 @@ function paintTrace(image, layout, trace, selected) {
 
 /** `selection` holds each trace's selected indices; by default, those that the figure has. */
 export function paint(plot, selection = plot.data?.map((trace) => trace.selectedpoints)) {
+  for (const group of plot.querySelectorAll(".scatterlayer .trace")) {
+    group.style.display = isPainted(group.__data__[0].trace) ? "none" : ""; // plotly draws one point
+  }
   const traces = plot._fullData?.filter(isPainted) ?? [];
   let canvas = plot.querySelector(".painted");
   if (!traces.length) return canvas?.remove();

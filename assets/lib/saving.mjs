@@ -8,7 +8,7 @@ function standalone(plot) {
     if (trace.meta !== "rows") return { ...trace, showlegend: Boolean(trace.showlegend) };
     const isNew = Boolean(trace.name) && !named.has(trace.name) && Boolean(named.add(trace.name));
     const marker = { ...trace.marker, maxdisplayed: 0, showscale: "colorscale" in trace.marker };
-    return { ...trace, uid: undefined, marker, showlegend: isNew };
+    return { ...trace, marker, showlegend: isNew };
   });
   const legend = {
     ...plot.layout.legend,

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pca_core import Analysis
-from pca_core.arrays import Codes, Floats, tally
+from pca_core.arrays import Codes, Floats, evenly_spaced, tally
 from pca_core.roles import best_group
 from pca_core.table import MISSING_LEVEL
 
@@ -35,9 +35,23 @@ class Colouring:
     amounts: Floats | None = None  # for each fitted row, if the column is a number
 
     @cached_property
-    def span(self) -> tuple[float, float]:
+    def extent(self) -> tuple[float, float]:
         assert self.amounts is not None
         return float(np.nanmin(self.amounts)), float(np.nanmax(self.amounts))
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The ends of the scale. A long tail is cut off, or all other rows would look alike."""
+        assert self.amounts is not None
+        known = self.amounts[self.swatch_of == 0]
+        low, high = np.percentile(
+            known[evenly_spaced(len(known), 10_000)], [2, 98], method="nearest"
+        )
+        least, most = self.extent
+        reach = high - low or np.inf
+        return float(low if low - least > reach else least), float(
+            high if most - high > reach else most
+        )
 
 
 def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Colouring:
@@ -48,7 +62,10 @@ def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Co
         return Colouring(None, *one_swatch)
     if column not in table.texts and analysis.columns[column].role != "group":
         amounts = analysis.of_fitted(table.values[:, column])
-        return Colouring(column, *one_swatch, None if np.isnan(amounts).all() else amounts)
+        if (is_blank := np.isnan(amounts)).all():
+            return Colouring(column, *one_swatch)
+        swatches = [Swatch("", PALETTE[0]), Swatch(MISSING_LEVEL, OTHER)][: 1 + is_blank.any()]
+        return Colouring(column, swatches, is_blank.view(np.uint8), amounts)
 
     # Colours are dealt over the whole table, so that a group keeps its own when others are hidden.
     codes, levels = table.groups(column)

@@ -42,8 +42,9 @@ def _points_or_line(trace: Trace, layout: Props) -> str | None:
         return None
     if trace.get("meta") == "rows":
         chosen = f", {len(own):,} selected" if (own := trace.get("selectedpoints")) else ""
-        middle = _point(*(float(np.median(trace[own])) for own in "xyz" if own in trace))
-        return f"{name}{': ' * bool(name)}{wording.count(len(x), 'point')} around {middle}{chosen}"
+        middle = _point(*(float(np.nanmedian(trace[own])) for own in "xyz" if own in trace))
+        count = wording.count(int(np.isfinite(y).sum()), "point")
+        return f"{name}{': ' * bool(name)}{count} around {middle}{chosen}"
     if trace["mode"] == "markers" and "text" in trace:
         named = zip(trace["text"], x, y, strict=True)
         return wording.listing(

@@ -46,7 +46,9 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
                 "textposition": "end",
                 "textangle": 0,
                 "yanchor": "top" if along == "x" else "bottom",
-                "xanchor": "left" if dash == "dot" else "right",
+                "xanchor": "left"
+                if dash == "dot" or (along == "x" and limit < box[1, 0] / 5)
+                else "right",
                 "font": {"size": theme.font_size - 2, "color": theme.muted},
             }
             shapes.append(

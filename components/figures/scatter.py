@@ -38,9 +38,11 @@ def scatter(
     """
     theme = scene.screen.theme
     x, y = (axis(titles[n], theme, title_colours[n], range=box[:, n].tolist()) for n in (0, 1))
-    traces = [*row_traces(scene, points, titles), *shape_keys(scene)]
-    if scene.density:
-        whole, counts = scene.density(kind, bounding_box(points * divisor))
+    thinning = scene.thinning
+    shown = np.where(thinning.is_shown(kind)[:, None], points, np.nan) if thinning else points
+    traces = [*row_traces(scene, shown, titles), *shape_keys(scene)]
+    if thinning:
+        whole, counts = thinning.density(kind, bounding_box(points * divisor))
         traces.append(density_trace(whole / divisor, counts, scene))
         # For assets/lib/zooming.mjs, which asks for more rows when less than this is in sight.
         extent = {
@@ -123,7 +125,7 @@ def box_with_origin(scene: Scene) -> Floats:
     return filled_out(bounding_box(*clouds))
 
 
-def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "") -> list[Trace]:
+def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
     analysis, colouring, drawn = scene.projection.analysis, scene.colouring, scene.drawn
     is_painted = len(drawn) > MOST_SVG_POINTS
     size, opacity = (
@@ -146,7 +148,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "
             "maxdisplayed": int(is_painted),  # 0 is all
         }
         about = f" · {literal(swatch.name)}" if swatch.name else ""
-        if colouring.amounts is not None:
+        if colouring.amounts is not None and index == 0:
             low, high = colouring.span
             marker |= {
                 "color": colouring.amounts[rows],
@@ -167,10 +169,11 @@ def row_traces(scene: Scene, points: Floats, titles: list[str], subplot: str = "
                 imputed, np.char.add(marker["symbol"], "-open"), marker["symbol"]
             )
         if scene.faded is not None:
-            marker["opacity"] = np.where(scene.faded[members], 0.2, opacity)
+            marker["opacity"] = np.where(
+                scene.faded[members], opacity / (8 if is_painted else 4), opacity
+            )
         traces.append(
             plain.Scatter(
-                uid=f"painted-{index}{subplot}" if is_painted else None,
                 x=points[members, 0],
                 y=points[members, 1],
                 name=literal(swatch.name),

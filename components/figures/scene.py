@@ -25,6 +25,12 @@ class Density(NamedTuple):
     counts: Indices  # of rows, in each cell of a grid over the box
 
 
+class Thinning(NamedTuple):
+    density: Callable[[Scatter, Floats], Density]  # within a box
+    # Of the drawn rows. Those that one plot's zoom brought in would be a false cluster in another.
+    is_shown: Callable[[Scatter], Mask]
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     projection: Projection
@@ -34,7 +40,7 @@ class Scene:
     view: View
     screen: Screen
     plane: Callable[[Scatter], Plane]  # of all fitted rows
-    density: Callable[[Scatter, Floats], Density] | None  # within a box, if not all are drawn
+    thinning: Thinning | None  # unless all rows are drawn
     shapes: NDArray[np.str_] | None = None  # for each drawn row, in place of its group's
     shape_names: Mapping[str, str] = field(default_factory=dict)
     faded: Mask | None = None  # of the drawn rows

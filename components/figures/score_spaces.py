@@ -71,7 +71,7 @@ def matrix_figure(scene: Scene) -> Figure:
     traces, axes, cells = [], {}, count - 1
     for across, up in combinations(range(count), 2):
         titles = [f"PC{across + 1}", f"PC{up + 1}"]
-        for trace in row_traces(scene, scores[:, [across, up]], titles, f"-{across}-{up}"):
+        for trace in row_traces(scene, scores[:, [across, up]], titles):
             trace["marker"]["size"] *= 0.7
             traces.append(trace | {"xaxis": f"x{nth(across)}", "yaxis": f"y{nth(up - 1)}"})
     for n in range(cells):

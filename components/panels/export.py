@@ -46,6 +46,7 @@ def export_of(page: Page) -> Export:
         is_rotated(page),
         usable_new_rows(page),
         _also_used(page),
+        page.selected if page.selected.any() else None,
     )
 
 

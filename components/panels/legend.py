@@ -30,22 +30,24 @@ def _keys(page: Page, with_shapes: bool) -> list[Any]:
             html.Span(wording.shorten(page.table.names[colouring.column]), className="aside")
         )
     if colouring.amounts is not None:
-        low, high = map(brief, colouring.span)
+        low, high = (
+            sign * (end != extreme) + brief(end)
+            for sign, end, extreme in zip("≤≥", colouring.span, colouring.extent, strict=True)
+        )
         ramp = html.Span(
             className="ramp", style={"background": f"linear-gradient(90deg, {', '.join(SCALE)})"}
         )
         keys.append(html.Span([low, ramp, high]))
-    else:
-        keys += [
-            html.Span(
-                [
-                    html.Span(SHAPES[shape if with_shapes else "circle"], style={"color": colour}),
-                    wording.shorten(name, 24),
-                ]
-            )
-            for name, colour, shape in colouring.swatches
-            if name
-        ]
+    keys += [
+        html.Span(
+            [
+                html.Span(SHAPES[shape if with_shapes else "circle"], style={"color": colour}),
+                wording.shorten(name, 24),
+            ]
+        )
+        for name, colour, shape in colouring.swatches
+        if name
+    ]
     if page.analysis.imputed.any():
         keys.append(html.Span([html.Span("○"), term("imputed")]))
     return keys

@@ -18,6 +18,7 @@ from components.figures.style import LEGEND_ABOVE
 from components.page import Page
 from components.panels.explore import columns, outliers, rows
 from components.panels.explore.how_many import blurred_warning, verdicts
+from pca_core import wording
 from pca_core.exporting import Export
 from pca_core.exporting.methods import methods
 from pca_core.exporting.tables import tables
@@ -40,7 +41,7 @@ def report(page: Page, export: Export) -> str:
         f"{RULES[rule]}, {own.keep}" for rule, own in verdicts(page, resampled).items()
     )
     figures = [
-        ("Rows", rows.plane_figure(page, scene), _plain(rows.caption(page, scene))),
+        ("Rows", rows.plane_figure(page, scene), _plain(rows.caption(page, scene)) + _marks(page)),
         ("Columns", columns.columns_figure(page, scene), _plain(columns.caption(page))),
         (
             "How many components",
@@ -66,6 +67,14 @@ def report(page: Page, export: Export) -> str:
         plotly=get_plotlyjs(),
     )
     return html
+
+
+def _marks(page: Page) -> str:
+    """What the page says in its status line."""
+    drawn, fitted, selected = len(page.drawn), len(page.analysis.rows), int(page.selected.sum())
+    thinned = f" The plots draw {drawn:,} of the {fitted:,} rows, over grey shading for them all."
+    faded = f" {wording.count(selected, 'row')} selected; the others are faded."
+    return thinned * page.is_thinned + faded * bool(selected)
 
 
 def _embedded(figure: Figure) -> str:

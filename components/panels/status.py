@@ -16,7 +16,10 @@ from pca_core import Recipe, wording
 from pca_core.advice import advise
 from pca_core.recipe import RowSet
 from pca_core.result import SCALE_WORDS
+from pca_server.links import write_link
 from pca_server.state import State
+
+SELECTED = "selected_rows.csv"
 
 
 @edit
@@ -107,9 +110,14 @@ def _selection(page: Page) -> html.Div:
         outside = count - int(page.selected[page.analysis.rows].sum())
         aside = f" ({outside:,} not in the PCA)" if outside else ""
         selected = html.Strong(f"{wording.count(count, 'row')} selected{aside}")
-        return html.Div(
-            [selected, button("Exclude", exclude_selection), button("Clear", clear_selection)],
-            id="selection",
+        saving = html.A(
+            "Save",
+            href=f"export/{SELECTED}{write_link(page.state, page.library)}",
+            download=SELECTED,
+            title="Download these rows as CSV",
+            className="btn btn-sm btn-link",
         )
+        tools = [saving, button("Exclude", exclude_selection), button("Clear", clear_selection)]
+        return html.Div([selected, *tools], id="selection")
     hint = "Drag around points to find them in every view" if shows_four_views(page.state) else ""
     return html.Div(html.Span(hint, className="mouse-only"), id="selection")

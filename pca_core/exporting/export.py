@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, Mask
 from pca_core.result import Result
 from pca_core.statistics.columns import Loadings, loadings_of
 from pca_core.statistics.outliers import Distances, distances
@@ -25,6 +25,7 @@ class Export:
     varimax: bool = False
     new_rows: NewRows | None = None
     also_used: tuple[str, ...] = ()  # sentences for the methods
+    selected: Mask | None = None  # of the table's rows
 
     @property
     def result(self) -> Result:

@@ -47,6 +47,7 @@ def tables(export: Export) -> Makers:
         ("centroids", _centroids, having(analysis.columns, "group")),
         ("varimax", _varimax, export.varimax),
         ("projected_scores", _projected, export.new_rows),
+        ("selected_rows", _selected, export.selected is not None),
         ("dropped_rows", _dropped, len(analysis.rows) < len(analysis.table)),
     ]
     makers |= {name: make for name, make, applies in optional if applies}
@@ -119,6 +120,8 @@ def _scores(export: Export) -> pd.DataFrame:
         columns.append(("row", analysis.rows + 1))
     if analysis.imputed.any():
         columns.append(("imputed", analysis.imputed))
+    if export.selected is not None:
+        columns.append(("selected", analysis.of_fitted(export.selected)))
     beside = sorted(having(analysis.columns, "label") + having(analysis.columns, "group"))
     beside += having(analysis.columns, "supplementary")[:MOST_BESIDE_SCORES]
     columns += [_of_table(analysis, n) for n in beside if analysis.table.names[n] != label[0]]
@@ -232,6 +235,21 @@ def _projected(export: Export) -> pd.DataFrame:
     t2, q, _ = distances(export.result, export.k, centered)
     scores = _named(export.loadings.names, centered.rotate(export.weights))
     return _frame([("name", labels), *scores, ("T2", t2), ("Q", q), ("row", rows + 1)])
+
+
+def _selected(export: Export) -> pd.DataFrame:
+    """With every column of the table. A row that was not fitted has no scores."""
+    assert export.selected is not None
+    analysis, table = export.analysis, export.analysis.table
+    rows = np.flatnonzero(export.selected)
+    scores = np.full((len(rows), export.k), np.nan)
+    scores[np.isin(rows, analysis.rows)] = export.scores[analysis.of_fitted(export.selected)]
+    values = in_one_piece(submatrix(table.values, rows))
+    cells = [
+        (name, table.texts[n].array[rows] if n in table.texts else _as_typed(values[:, n]))
+        for n, name in enumerate(table.names)
+    ]
+    return _frame([("row", rows + 1), *cells, *_named(export.loadings.names, scores)])
 
 
 def _dropped(export: Export) -> pd.DataFrame:

@@ -74,6 +74,11 @@ def test_a_large_table_is_thinned_but_selected_in_full(visit, write):
     expect(visitor.wait_for_rows(40_000).status).to_contain_text("showing 5,000 of 40,000")
     visitor.lasso("raw", [(1.5, -0.06), (1.5, 1.06), (3.2, 1.06), (3.2, -0.06)])
     expect(visitor.status).to_contain_text("10,000 rows selected")
+    with visitor.page.expect_download() as download:
+        visitor.status.get_by_role("link", name="Save").click()
+    saved = pd.read_csv(download.value.path())
+    assert list(saved) == ["row", "x", "y", "PC1", "PC2"]
+    np.testing.assert_allclose(saved[["x", "y"]], np.column_stack([x, y])[:10_000])
 
 
 def test_users_text_stays_text(visit, write):
@@ -107,6 +112,7 @@ def test_all_rows_are_shaded_and_a_zoom_brings_in_more(visit, write):
         return np.count_nonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
 
     assert 2000 < in_sight(np.array(xs), np.array(ys)) == in_sight(x, y) < 3000
+    assert visitor.read("centered", "plot.data[0].x.filter(x => x !== null).length") == 5000
     visitor.page.locator("#view-raw [data-title^=Reset]").click()
     expect(visitor.status).to_contain_text("showing 5,000 of 40,000")
 
@@ -135,3 +141,7 @@ def test_crowded_points_are_painted_where_the_axes_say_and_fade_unless_selected(
     visitor.settled()
     faded, chosen = np.abs(colours((4, 8), (7, 8)) - paper).sum(axis=1)
     assert 0 < 3 * faded < chosen
+
+    visitor.page.get_by_label("Dataset").select_option("iris")  # so few that plotly draws them
+    visitor.wait_for_rows(150)
+    expect(visitor.page.locator("#view-raw .scatterlayer .point:visible")).to_have_count(150)

@@ -21,6 +21,7 @@ from components.panels.report import report
 from components.panels.status import exclude_selection, undo_exclusion
 from components.panels.steps import select_rows
 from pca_core.exporting.methods import methods
+from pca_core.exporting.tables import tables
 from pca_server.state import Explore, Section
 
 EVERYTHING = Explore(
@@ -135,3 +136,14 @@ def test_a_report_changes_nothing_that_a_later_page_is_made_of(example):
     report(page, export.export_of(page))
     layout = to_json(steps.layout(page, page.scene))
     assert layout.count("responsive") == layout.count('"type":"Graph"') == 4
+
+
+def test_a_selection_is_exported_with_any_row_that_was_not_fitted(example):
+    page = example("penguins")
+    page = Page(page.with_view(toggled_rows=(2, 3, 300)), page.library)
+    made = tables(export.export_of(page))
+    selected, scores = made["selected_rows"](), made["scores"]()
+    assert selected["row"].tolist() == [3, 4, 301]
+    assert selected["species"].tolist() == page.table.texts[0][[2, 3, 300]].tolist()
+    assert scores["row"][scores["selected"]].tolist() == [3, 301]
+    assert_allclose(selected["PC2"], scores.set_index("row")["PC2"].reindex([3, 4, 301]))

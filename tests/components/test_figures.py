@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 
 from components.figures.animation import animation
 from components.figures.arrows import ellipse
+from components.figures.colouring import OTHER
 from components.figures.formats import location, number
 from components.figures.plain import to_json
 from components.panels import sidebar
@@ -85,3 +86,13 @@ def test_numbers_are_written_plainly():
     written = [number(value) for value in (0.99999999, -0.0206077, 98644.5, 1.5e-9)]
     assert written == ["1.000", "−0.02061", "98,644", "1.500e−09"]
     assert location(1e9 + 0.125, spread=1) == "1,000,000,000.12"
+
+
+def test_a_colour_scale_spares_a_long_tail_and_sets_blanks_apart(upload, after):
+    amounts = [*range(98), 10_000, ""]
+    rows = [f"{n % 7}.5,{n * n % 11}.5,{amount}" for n, amount in enumerate(amounts)]
+    page = after(upload("\n".join(["a,b,c", *rows])), sidebar.type_columns, "a,b")
+    known, blank = STEPS["raw"].figure(after(page, sidebar.colour_by, 2).scene).data
+    assert (known["marker"]["cmin"], known["marker"]["cmax"]) == (0, 96)
+    assert (blank["name"], list(blank["customdata"])) == ("(blank)", [100])
+    assert blank["marker"]["color"] == OTHER

@@ -61,7 +61,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
     ]
     sides = []
     for scale, title in SIDES.items():
-        side = replace(scene, projection=in_other_unit(page, scale), density=None)
+        side = replace(scene, projection=in_other_unit(page, scale), thinning=None)
         parts = [
             html.H2(title),
             graph(
