@@ -50,8 +50,15 @@ def overlay(arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme) -> 
                 "opacity": 0.7,
             }
         )
-        drawn = _arrow(arrow, colour)
-        rim = {"name": "rim", "arrowcolor": theme.paper, "arrowwidth": 5.5, "arrowsize": 0.65}
+        # Beside far outliers an arrow is short, and its usual head would hide it.
+        weight = float(np.clip(12 * np.hypot(*arrow.tip) / np.ptp(box, axis=0).max(), 0.4, 1))
+        drawn = _arrow(arrow, colour, weight)
+        rim = {
+            "name": "rim",
+            "arrowcolor": theme.paper,
+            "arrowwidth": 5.5 * weight,
+            "arrowsize": 0.65,
+        }
         annotations += [drawn | rim, drawn, _label(arrow, end, box, theme)]
     return {"annotations": annotations, "shapes": shapes}
 
@@ -63,7 +70,7 @@ def _at_edge(direction: Floats, box: Floats) -> Floats:
     return direction * float(min(walls[moving] / direction[moving], default=0))
 
 
-def _arrow(arrow: Arrow, colour: str) -> Props:
+def _arrow(arrow: Arrow, colour: str, weight: float) -> Props:
     return {
         "name": f"PC{arrow.component + 1}",
         "text": "",
@@ -74,7 +81,7 @@ def _arrow(arrow: Arrow, colour: str) -> Props:
         "axref": "x",
         "ayref": "y",
         "arrowcolor": colour,
-        "arrowwidth": 3,
+        "arrowwidth": 3 * weight,
         "arrowhead": 2,
         "arrowsize": 0.9,
     }
