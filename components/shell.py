@@ -124,10 +124,10 @@ def register(app: Dash, library: Library) -> None:
         except DataError as error:
             slots = slots_of(_slots(banners=status.problem_banner(str(error))))
         slots = slots | slots_of(_personal(state, own[:MOST_OWN_UPLOADS], opened, library))
-        changed: dict[str, object] = dict(changes(slots, shown))
-        if done is not None:
-            changed["resampling-progress.value"] = str(done)
-        update = {"before": shown, "changes": changed, "after": dict(digests(slots))}
+        changed, after = dict[str, object](changes(slots, shown)), dict(digests(slots))
+        if "resampling-progress.children" in after:
+            changed["resampling-progress.value"] = str(done or 0)
+        update = {"before": shown, "changes": changed, "after": after}
         # One tick at a time, so that a slow answer is never overtaken again and again.
         return update, opened, ticks + (done is not None), no_update
 

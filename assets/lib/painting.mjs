@@ -3,6 +3,7 @@
 // Such a trace has `marker.maxdisplayed` (components/figures/scatter.py).
 import { outline } from "./symbols.mjs";
 
+const LAYERS = 32; // the groups take turns, or the last would bury the others
 const stamps = new Map();
 const pen = new OffscreenCanvas(64, 64).getContext("2d", { willReadFrequently: true });
 const at = (own, n) => (typeof own === "object" ? own[n] : own);
@@ -54,7 +55,8 @@ function blend({ data, width }, [left, top, right, bottom], covered, x, y, colou
   }
 }
 
-function paintTrace(image, layout, trace, selected) {
+/** Gives the function that paints one of the trace's LAYERS. */
+function painterOf(image, layout, trace, selected) {
   const [across, up] = [trace.xaxis, trace.yaxis].map((id) => layout[id.replace(/^./, "$&axis")]);
   const [left, right, top, bottom] = [across, up]
     .flatMap(({ _offset, _length }) => [_offset, _offset + _length])
@@ -64,14 +66,16 @@ function paintTrace(image, layout, trace, selected) {
   const { symbol, size, opacity } = trace.marker;
   const chosen = selected && new Set(selected);
   let [name, covered] = [null, null];
-  for (let n = 0; n < trace.x.length; n++) {
-    if (trace.x[n] === null) continue;
-    if (name !== at(symbol, n)) covered = stamp((name = at(symbol, n)), size * devicePixelRatio);
-    const x = Math.floor(left + ((trace.x[n] - x0) / (x1 - x0)) * (right - left));
-    const y = Math.floor(bottom - ((trace.y[n] - y0) / (y1 - y0)) * (bottom - top));
-    const look = chosen && (chosen.has(n) ? trace.selected : trace.unselected).marker;
-    blend(image, frame, covered, x, y, colourOf(n), look?.opacity ?? at(opacity, n));
-  }
+  return (layer) => {
+    for (let n = layer; n < trace.x.length; n += LAYERS) {
+      if (trace.x[n] === null) continue;
+      if (name !== at(symbol, n)) covered = stamp((name = at(symbol, n)), size * devicePixelRatio);
+      const x = Math.floor(left + ((trace.x[n] - x0) / (x1 - x0)) * (right - left));
+      const y = Math.floor(bottom - ((trace.y[n] - y0) / (y1 - y0)) * (bottom - top));
+      const look = chosen && (chosen.has(n) ? trace.selected : trace.unselected).marker;
+      blend(image, frame, covered, x, y, colourOf(n), look?.opacity ?? at(opacity, n));
+    }
+  };
 }
 
 /** `selection` holds each trace's selected indices; by default, those that the figure has. */
@@ -89,7 +93,8 @@ export function paint(plot, selection = plot.data?.map((trace) => trace.selected
   const layout = plot._fullLayout;
   const [width, height] = [layout.width, layout.height].map((own) => own * devicePixelRatio);
   const image = new ImageData(Math.ceil(width), Math.ceil(height));
-  for (const trace of traces) paintTrace(image, layout, trace, selection[trace.index]);
+  const painters = traces.map((trace) => painterOf(image, layout, trace, selection[trace.index]));
+  for (let layer = 0; layer < LAYERS; layer++) for (const painter of painters) painter(layer);
   Object.assign(canvas, { width: image.width, height: image.height });
   canvas.style.width = `${image.width / devicePixelRatio}px`;
   canvas.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);

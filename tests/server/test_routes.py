@@ -140,3 +140,11 @@ def test_any_worker_tells_how_far_the_reading_has_got(site, open_site, monkeypat
     assert seen[0] == 0 < 0.5 < seen[-1] < 1
     assert other.client.get(f"/api/progress/{token}").json == {"done": None}
     assert not list(site.library.disk.drafts.iterdir())
+
+
+def test_progress_is_sent_only_to_a_bar_that_is_there(site, monkeypatch):
+    """The resampling may finish between asking how far it is and drawing its section."""
+    monkeypatch.setattr(shell.how_many, "progress", lambda _: 0.99)
+    answer = site.client.post("/_dash-update-component", json=fill_request(site, ""))
+    update = answer.json["response"]["update"]["data"]
+    assert set(update["changes"]) <= set(update["after"])
