@@ -100,9 +100,9 @@ def _statistics(analysis: Analysis) -> Iterator[Row]:
         PCA().fit(scale(random.permuted(values, axis=0)))
         PCA().fit(scale(values[random.integers(len(values), size=len(values))]))
 
-    pairs = (found().shuffles + found().resamples) / 2
-    theirs = side_by_side("", their_replicates).ours
-    yield Row("One shuffle and one bootstrap resample", taken / max(pairs, 1), theirs)
+    if pairs := (found().shuffles + found().resamples) / 2:
+        theirs = side_by_side("", their_replicates).ours
+        yield Row("One shuffle and one bootstrap resample", taken / pairs, theirs)
 
 
 def _exports(analysis: Analysis) -> Iterator[Row]:

@@ -94,7 +94,8 @@ export function paint(plot, selection = plot.data?.map((trace) => trace.selected
   const [width, height] = [layout.width, layout.height].map((own) => own * devicePixelRatio);
   const image = new ImageData(Math.ceil(width), Math.ceil(height));
   const painters = traces.map((trace) => painterOf(image, layout, trace, selection[trace.index]));
-  for (let layer = 0; layer < LAYERS; layer++) for (const painter of painters) painter(layer);
+  // Backwards, since a small group has only the first layers.
+  for (let layer = LAYERS; layer--;) for (const painter of painters) painter(layer);
   Object.assign(canvas, { width: image.width, height: image.height });
   canvas.style.width = `${image.width / devicePixelRatio}px`;
   canvas.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);

@@ -1,6 +1,6 @@
 """Read delimited text, a span at a time: a clean one by Arrow's parser, any other line by line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -103,7 +103,12 @@ class _Parser:
     def _by_arrow(self, span: Span) -> Part | None:
         """None if the span needs reading line by line."""
         body, part = span.read(self.text.path), None
-        for way in (self._as_one_column, self._typed, self._untyped)[self.width < WIDE :]:
+        ways: list[Callable[[bytes], Part | None]] = (
+            [self._as_one_column] if self.width >= WIDE else []
+        )
+        if not ways or b'"' in body:  # a separator within quotes is beyond the first way
+            ways += [self._typed, self._untyped]
+        for way in ways:
             with suppress(pa.ArrowInvalid):
                 part = way(body)
             if part:

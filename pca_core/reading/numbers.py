@@ -1,11 +1,12 @@
 """Which cells are numbers, as people write them. Whole arrays of cells at a time."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Indices, Mask
 from pca_core.table import DecimalMark
@@ -106,21 +107,30 @@ def read_cells(cells: pa.Array) -> Cells:
     """Each distinct spelling is read once."""
     encoded = pc.dictionary_encode(cells)
     typed = pc.utf8_trim_whitespace(_replace_lookalikes(encoded.dictionary))
-    bare = typed
+    # Most cells are digits and marks alone, and need not be searched for words, signs and units.
+    is_worded = ~matches(typed, r"^-?\d[\d.,]*$")
+    worded = undressed = typed.filter(is_worded)
     for pattern, replacement in _DRESSED:
-        if pc.any(pc.match_substring_regex(bare, pattern)).as_py():
-            bare = pc.replace_substring_regex(bare, pattern, replacement)
+        if pc.any(pc.match_substring_regex(undressed, pattern)).as_py():
+            undressed = pc.replace_substring_regex(undressed, pattern, replacement)
+    bare = typed if undressed is worded else pc.replace_with_mask(typed, is_worded, undressed)
     with_point, with_comma = _values(bare, ".", ","), _values(bare, ",", ".")
-    lower, infinite = pc.utf8_lower(typed), np.isinf(with_point) | np.isinf(with_comma)
+    lower, infinite = pc.utf8_lower(worded), np.isinf(with_point) | np.isinf(with_comma)
     known = pc.is_in(lower, pa.array([word.lower() for word in MISSING_WORDS]))
+
+    def among_all(of_worded: NDArray[Any]) -> NDArray[Any]:
+        found = np.zeros(len(typed), of_worded.dtype)
+        found[is_worded] = of_worded
+        return found
+
     return Cells(
         blank=_mask(pc.equal(typed, "")),
-        missing=_mask(known) | matches(lower, _MISSING) | infinite,
+        missing=among_all(_mask(known) | matches(lower, _MISSING)) | infinite,
         with_point=np.where(infinite, np.nan, with_point),
         with_comma=np.where(infinite, np.nan, with_comma),
-        unit=_units(typed),
+        unit=among_all(_units(worded)),
         code=matches(typed, _CODE),
-        censored=matches(typed, r"^([<>≤≥] *=? *[\w.,]+|BDL|bdl|B?LO[DQ])$"),
+        censored=among_all(matches(worded, r"^([<>≤≥] *=? *[\w.,]+|BDL|bdl|B?LO[DQ])$")),
     ).at(encoded.indices.to_numpy())
 
 
