@@ -40,10 +40,9 @@ def uploading(shape: Shape, folder: Path) -> Iterator[Row]:
             # The baseline keeps tables in its process, so it cannot have a second worker.
             apps = [(EIGENLENS, 2), (BASELINE, 1)]
             runs.append([_upload_once(browser, path, shape.rows, *app) for app in apps])
-    to_plots, to_highlight, growth = np.median(runs, axis=0).T.tolist()
-    yield Row("File to plots", *to_plots)
-    yield Row("Lasso to highlight", *to_highlight)
-    yield Row("Growth of memory", growth[0], growth[1], "MB")
+    units = {"File to plots": "s", "Lasso to highlight": "s", "Growth of memory": "MB"}
+    for what, (ours, theirs) in zip(units, np.median(runs, axis=0).T, strict=True):
+        yield Row(what, ours, theirs, units[what])
 
 
 def _upload_once(browser: Browser, path: Path, rows: int, target: str, workers: int) -> list[float]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -74,7 +74,8 @@ class Centered:
     def take(self, rows: slice | Indices = np.s_[:], columns: slice | Indices = np.s_[:]) -> Floats:
         """Part of Z."""
         has_slice = isinstance(rows, slice) or isinstance(columns, slice)
-        cells = self.values[(rows, columns) if has_slice else np.ix_(rows, columns)]  # type: ignore[arg-type]
+        where: Any = (rows, columns) if has_slice else np.ix_(rows, columns)  # type: ignore[arg-type]
+        cells: Floats = self.values[where]
         if self.is_near_zero:
             part = cells - self.mean[columns]
         else:

@@ -68,7 +68,7 @@ def scatter(
 def density_trace(box: Floats, counts: Indices, scene: Scene) -> Trace:
     """All rows, as shading beneath those that are drawn. Even one row in a cell shows."""
     (left, bottom), (width, height) = box[0], np.ptp(box, axis=0) / len(counts)
-    shade = np.log(counts.clip(1)) / np.log(max(counts.max(), 2))
+    shade = np.log(counts.clip(1)) / np.log(counts.max(initial=2))
     grey = ",".join(map(str, bytes.fromhex(scene.screen.theme.muted[1:])))
     return plain.Heatmap(
         z=np.where(counts, 50 + 205 * shade, 0).astype(np.uint8),
