@@ -93,7 +93,8 @@ def _largest_eigenpairs(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
     else:
         from scipy.linalg import eigh  # noqa: PLC0415 (0.2 s to import; few tables need it)
 
-        values, vectors = map(np.asarray, eigh(symmetric, subset_by_index=(size - count, size - 1)))
+        largest = eigh(symmetric, subset_by_index=(size - count, size - 1))
+        values, vectors = (np.asarray(part, np.float64) for part in largest)
     return np.asarray(values[::-1][:count]), np.asarray(vectors[:, ::-1][:, :count])
 
 
