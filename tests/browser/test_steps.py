@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
@@ -6,6 +8,7 @@ from playwright.sync_api import expect
 from pca_core.examples import EXAMPLES
 
 IRIS = pd.read_csv(EXAMPLES["iris"].path)
+CALLBACKS = re.compile("_dash-update-component")
 FIRST_POINT = "[plot._fullData[0].x[0], plot._fullData[0].y[0]]"
 AROUND_SETOSA = [(-1.3, -2.9), (-1.3, 2.9), (-3.2, 2.9), (-3.2, -2.9)]
 ONLY_SETOSA = [list(range(50)), [], []]
@@ -28,7 +31,7 @@ def test_the_first_page_shows_the_known_answers(visit):
 
 def test_a_lasso_marks_the_same_rows_everywhere_without_the_server(visit):
     visitor = visit("?example=iris").wait_for_rows(150)
-    visitor.page.route("**/_dash-update-component", lambda route: None)
+    visitor.page.route(CALLBACKS, lambda route: None)
     visitor.lasso("rotated", AROUND_SETOSA)
     visitor.wait_for("raw", "plot.data[0].selectedpoints?.length")
     assert [visitor.selected(view) for view in visitor.SCATTERS] == [ONLY_SETOSA] * 3
@@ -166,14 +169,17 @@ def test_on_a_phone(visit):
 
 def test_slow_work_says_so_and_leaves_the_plots_in_use(visit):
     visitor, held = visit("?example=iris").wait_for_rows(150), []
-    visitor.page.route("**/_dash-update-component", lambda route: held.append(route))
+    visitor.page.route(CALLBACKS, lambda route: held.append(route))
     visitor.click("Center only")
     visitor.page.wait_for_function(
         "() => getComputedStyle(busy, '::after').content === '\"Working…\"'"
+        " && getComputedStyle(busy, '::after').visibility === 'visible'"
     )
+    assert len(held) == 1
     visitor.page.mouse.move(*visitor.pixel("raw", *visitor.read("raw", FIRST_POINT)), steps=4)
     expect(visitor.page.locator(".hover-ring")).to_have_count(3)
-    visitor.page.unroute("**/_dash-update-component")
+    held[0].continue_()
+    visitor.page.unroute_all()
     expect(visitor.status).to_contain_text("centered only")
 
 
