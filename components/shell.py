@@ -1,6 +1,5 @@
 """The frame of the page, and the callback that fills it from the URL."""
 
-from dataclasses import replace
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -135,10 +134,9 @@ def register(app: Dash, library: Library) -> None:
 
 
 def _warm_up(library: Library) -> None:
-    """So that no visitor waits for what plotly, scipy and the readers load on first use."""
-    page = Page.at("?example=iris", library)
-    for state in page.state, replace(page.with_explore(sections=("outliers",)), tab="explore"):
-        slots_of(contents(Page(state, library)))
+    """So that no visitor waits for what the readers and scipy load on first use."""
+    page = Page.at("?example=iris&tab=explore", library)
+    contents(Page(page.with_explore(sections=("outliers",)), library))
 
 
 def contents(page: Page) -> dict[str, Any]:

@@ -14,10 +14,10 @@ def row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
         return pd.RangeIndex(1, len(rows) + 1, name="row")
     if label is None:
         return pd.Index(rows + 1, name="row")
-    cells = table.texts[label].array if label in table.texts else table.values[:, label]
-    return pd.Index(
-        cells if len(rows) == len(table) else cells[rows], name=table.names[label], copy=False
-    )
+    cells = table.column(label)
+    cells = cells if len(rows) == len(table) else cells[rows]
+    labels: pd.Index = pd.Index(cells, name=table.names[label], copy=False)
+    return labels
 
 
 def spell_labels(labels: pd.Index) -> list[str]:

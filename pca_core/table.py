@@ -92,6 +92,10 @@ class Table:
     def has_numbers(self, column: int) -> bool:
         return column not in self.texts or column in self.coded
 
+    def column(self, column: int) -> Any:
+        """Its text if it has any, and else its numbers; not a copy."""
+        return self.texts[column].array if column in self.texts else self.values[:, column]
+
     def cells(self, column: int, rows: Indices) -> list[str]:
         """Some cells of a column, as text."""
         if column in self.texts:

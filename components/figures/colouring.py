@@ -44,14 +44,11 @@ class Colouring:
         """The ends of the scale. A long tail is cut off, or all other rows would look alike."""
         assert self.amounts is not None
         known = self.amounts[self.swatch_of == 0]
-        low, high = np.percentile(
-            known[evenly_spaced(len(known), 10_000)], [2, 98], method="nearest"
-        )
+        sample = known[evenly_spaced(len(known), 10_000)]
+        low, high = np.percentile(sample, [2, 98], method="nearest").tolist()
         least, most = self.extent
         reach = high - low or np.inf
-        return float(low if low - least > reach else least), float(
-            high if most - high > reach else most
-        )
+        return low if low - least > reach else least, high if most - high > reach else most
 
 
 def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Colouring:
@@ -87,7 +84,9 @@ def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Co
     )
     swatch_of_level = np.full(len(levels), len(largest))
     swatch_of_level[largest] = np.arange(len(largest))
-    codes = analysis.of_fitted(codes)
-    present = np.bincount(swatch_of_level, tally(codes, len(levels))) > 0
+    if len(rows) < len(table):
+        codes = codes[rows]
+        sizes = tally(codes, len(levels))
+    present = np.bincount(swatch_of_level, sizes) > 0
     swatch_of = (present.cumsum() - 1)[swatch_of_level].astype(np.uint8)[codes]
     return Colouring(column, [swatches[n] for n in np.flatnonzero(present)], swatch_of)

@@ -84,9 +84,8 @@ def _labels(export: Export) -> tuple[str, Any]:
 
 
 def _of_table(analysis: Analysis, column: int) -> tuple[str, Any]:
-    table = analysis.table
-    cells = table.texts[column].array if column in table.texts else table.values[:, column]
-    return table.names[column], _as_typed(analysis.of_fitted(cells))
+    cells = analysis.of_fitted(analysis.table.column(column))
+    return analysis.table.names[column], _as_typed(cells)
 
 
 def _as_typed(cells: Any) -> Any:

@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -129,9 +130,8 @@ def _cells_of(workbook: CalamineWorkbook, name: str, limits: ReadLimits) -> Rows
 
 
 def _has_numbers(rows: Rows) -> bool:
-    return (
-        sum(sum(type(cell) in {int, float} for cell in row[:500]) >= 2 for row in rows[:200]) >= 3
-    )
+    found = (row for row in rows[:200] if sum(type(cell) in {int, float} for cell in row) >= 2)
+    return len(list(islice(found, 3))) == 3
 
 
 def _as_text(cell: object) -> str:
