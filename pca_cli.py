@@ -2,29 +2,24 @@
 
 import argparse
 import json
+import shlex
 import sys
 import webbrowser
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import NoReturn
 
-from pca_core import Analysis, DataError, Dialect, Recipe, analyze, read_table, wording
-from pca_core.advice import advise
-from pca_core.analysis import arrange, notes_on_roles
-from pca_core.centering import Scale
+from pca_core import Analysis, DataError, read_table, wording
+from pca_core.analysis import analyze_arranged, arrange, notes_on_roles
+from pca_core.command_options import add_options, dialect_from, recipe_from
 from pca_core.exporting import Export, write_folder
 from pca_core.exporting.methods import CHOSEN, DEFAULT
-from pca_core.ranges import read_ranges
-from pca_core.recipe import Log, Missing
-from pca_core.roles import with_active
+from pca_core.questions import Question, Situation, open_questions
 from pca_core.statistics.resampling import resample
 from pca_core.statistics.supplementary import project
-from pca_core.table import SEPARATOR_NAMES, Uneven
-
-SEPARATORS = {name: separator for separator, name in SEPARATOR_NAMES.items()}
-DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
 class Parser(argparse.ArgumentParser):
@@ -68,29 +63,14 @@ def serve_parser() -> Parser:
 def fit_parser() -> Parser:
     parser = Parser(prog="eigenlens fit", description="Print the PCA of a table.")
     add = parser.add_argument
-    add("file", type=Path, help="delimited text, a workbook or Parquet")
+    add("file", type=Path, help="delimited text, a workbook, Parquet, SPSS or Stata")
     add("--json", action="store_true", help="print JSON, at full precision")
     add("--components", type=int, metavar="K", help="how many to keep; default: 2")
     add = parser.add_argument_group("exporting").add_argument
     add("--out", type=Path, metavar="DIR", help="write tables, methods and scripts there")
     add("--varimax", action="store_true", help="with --out: also rotate the kept components")
     add("--project", type=Path, metavar="FILE", help="with --out: also project this file's rows")
-    add = parser.add_argument_group("preparing").add_argument
-    add("--scale", choices=get_args(Scale), default="standardize")
-    add("--columns", metavar="2-5,7", help="the active columns, by position or name")
-    add("--transpose", action="store_true", help="each observation is a column")
-    add("--log", choices=get_args(Log), default="none", help="log2p1 is log2(x + 1)")
-    add("--snv", action="store_true", help="standardize each row, for spectra")
-    add("--most-variable", type=int, metavar="N", help="keep the N most variable columns")
-    add("--missing", choices=get_args(Missing), default="auto")
-    add("--missing-code", type=float, action="append", default=[], metavar="99", help="repeatable")
-    add = parser.add_argument_group("reading (found out, unless given)").add_argument
-    add("--separator", choices=SEPARATORS)
-    add("--decimal", choices=DECIMAL_MARKS)
-    add("--encoding")
-    add("--header", type=int, metavar="LINE", help="the line with the names; 0 for none")
-    add("--sheet")
-    add("--uneven", choices=get_args(Uneven), default="refuse", help="lines of the wrong length")
+    add_options(parser)
     return parser
 
 
@@ -125,36 +105,22 @@ def serve(options: argparse.Namespace) -> None:
 
 
 def run_fit(options: argparse.Namespace) -> None:
-    dialect = Dialect(
-        separator=SEPARATORS.get(options.separator),
-        decimal=DECIMAL_MARKS.get(options.decimal),  # type: ignore[arg-type]
-        encoding=options.encoding,
-        header=options.header,
-        sheet=options.sheet,
-        uneven=options.uneven,
-    )
-    recipe = Recipe(
-        transpose=options.transpose,
-        missing_codes=tuple(options.missing_code),
-        log=options.log,
-        snv=options.snv,
-        most_variable=options.most_variable,
-        missing=options.missing,
-        scale=options.scale,
-    )
     if (options.varimax or options.project) and not options.out:
         raise DataError("--varimax and --project need --out.")
-    table = read_table(options.file, dialect)
-    if options.columns is not None:
-        arranged, columns = arrange(table, recipe)
-        recipe = replace(
-            recipe, roles=with_active(columns, read_ranges(options.columns, arranged.names))
-        )
-    analysis = analyze(table, recipe)
+    dialect = dialect_from(options)
+    file = read_table(options.file, dialect)
+    recipe = recipe_from(options, file)
+    arranged = arrange(file, recipe)
+    try:
+        analysis = analyze_arranged(*arranged, recipe)
+    except DataError as error:
+        asked = open_questions(Situation(dialect, recipe, file, *arranged, None))
+        raise DataError(" ".join([str(error), *map(as_line, islice(asked, 1))])) from None
+    questions = list(open_questions(Situation(dialect, recipe, file, *arranged, analysis)))
     k = min(2, analysis.result.rank) if options.components is None else options.components
     if options.out:
         write_exports(analysis, k, options)
-    report = as_json(analysis, k) if options.json else as_text(analysis, k)
+    report = (as_json if options.json else as_text)(analysis, k, questions)
     print(report.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
 
 
@@ -175,7 +141,7 @@ def write_exports(analysis: Analysis, k: int, options: argparse.Namespace) -> No
     write_folder(export, options.out, options.file)
 
 
-def as_json(analysis: Analysis, k: int) -> str:
+def as_json(analysis: Analysis, k: int, questions: list[Question]) -> str:
     result = analysis.result
     report = {
         "rows_read": len(analysis.table),
@@ -183,35 +149,40 @@ def as_json(analysis: Analysis, k: int) -> str:
         "scale": result.scale,
         "eigenvalues": result.eigenvalues.tolist(),
         "weights": dict(zip(result.columns, result.leading(k).weights.tolist(), strict=True)),
-        "columns": [column._asdict() for column in analysis.columns],
+        "columns": [{"name": c.name, "role": c.role, "reason": c.reason} for c in analysis.columns],
+        "set_aside": [
+            {"line": row.line, "name": row.name, "role": row.reason.role, "reason": row.reason}
+            for row in analysis.table.set_aside
+        ],
         "dialect": asdict(analysis.table.dialect),
         "notes": analysis.notes,
-        "advice": advice_lines(analysis),
+        "questions": [{"text": q.text, "options": q.answers[0].options} for q in questions],
+        "advice": list(map(as_line, questions)),
     }
     return json.dumps(report)
 
 
-def as_text(analysis: Analysis, k: int) -> str:
+def as_text(analysis: Analysis, k: int, questions: list[Question]) -> str:
     result = analysis.result
     weights = result.weights.iloc[:, : len(result.leading(k).eigenvalues)].rename(wording.shorten)
     parts = [
         repr(result),
         "Weights (unit eigenvectors)\n"
         + weights.to_string(float_format="{:.4f}".format, max_rows=30),
-        "\n".join(
-            [
-                *analysis.table.notes,
-                *notes_on_roles(analysis.columns),
-                *analysis.steps,
-                *advice_lines(analysis),
-            ]
-        ),
+        "\n".join([*analysis.table.notes, *notes_on_roles(analysis.columns), *analysis.steps]),
+        *map(as_line, questions),
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def advice_lines(analysis: Analysis) -> list[str]:
-    return [f"{advice.problem} Suggested: {advice.fix.lower()}." for advice in advise(analysis)]
+def as_line(question: Question) -> str:
+    """The question, with the options that give each answer."""
+    answers = [
+        f"[{answer.label}: add {shlex.join(answer.options)}]"
+        for answer in question.answers
+        if answer.options
+    ]
+    return " ".join([question.text, *answers])
 
 
 if __name__ == "__main__":

@@ -24,13 +24,24 @@
   } catch {
     window.kept = {}; // storage is blocked, as it may be inside a course page
   }
-  window.ownUploads = () =>
-    Object.keys(window.kept).flatMap((name) => /^upload-(.+)/.exec(name)?.[1] ?? []);
+  const othersLinks = {}; // of other people's uploads, which must not outlast this tab
+  const linksFor = (upload) => (window.kept[`upload-${upload}`] ? window.kept : othersLinks);
+  /** The link at which an upload was last edited in this browser, or null. */
+  window.leftAt = (upload) => linksFor(upload)[`left-${upload}`] || null;
+  window.ownUploads = () => {
+    const uploads = Object.keys(window.kept).flatMap((key) => /^upload-(.+)/.exec(key)?.[1] ?? []);
+    return Object.fromEntries(uploads.map((upload) => [upload, !!window.leftAt(upload)]));
+  };
 
   let shown = {};
   window.dash_clientside = {
     visitor: {
       describe: () => [window.describeScreen(), window.ownUploads()],
+      remember([upload, link]) {
+        const isNews = !link !== !window.leftAt(upload);
+        linksFor(upload)[`left-${upload}`] = link ?? "";
+        if (isNews) window.dash_clientside.set_props("own-uploads", { data: window.ownUploads() });
+      },
       /** The browser's half of components/slots.py. */
       apply({ before, changes, after }) {
         if (JSON.stringify(before) !== JSON.stringify(shown)) return report(); // so ask again

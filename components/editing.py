@@ -7,6 +7,8 @@ URL, and the panels redraw from the URL. Controls therefore hold no state of the
 
 import inspect
 import json
+import math
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
@@ -75,6 +77,16 @@ def whole_number(typed: str, least: int) -> int:
     return int(digits)
 
 
+def numbers_in(typed: str) -> tuple[float, ...]:
+    try:
+        numbers = tuple(map(float, re.findall(r"[^\s,;]+", typed.replace("−", "-"))))
+    except ValueError:
+        raise DataError(
+            f"{wording.quoted(typed)} is not a list of numbers, such as 99, -1."
+        ) from None
+    return tuple(filter(math.isfinite, numbers))
+
+
 def calls(function: Edit, **arguments: object) -> dict[str, Any]:
     """The attributes that tie a button, or the inputs inside an element, to an edit."""
     return {"data-edit": function.__name__, "data-arguments": json.dumps(arguments)}
@@ -88,6 +100,7 @@ def register(app: Dash, library: Library) -> None:
     @app.callback(
         Output("url", "search"),
         Output("edits-applied", "data"),
+        Output("last-edited", "data"),
         Output("busy", "children", allow_duplicate=True),
         Input("edits", "data"),
         Current("edits-applied", "data"),
@@ -121,4 +134,14 @@ def register(app: Dash, library: Library) -> None:
         except DataError as error:  # its table was deleted meanwhile
             link, message = search, str(error)
         set_props("message", {"is_open": message is not None, "children": message})
-        return no_update if link == search else link, applied, no_update
+        if link == search:
+            return no_update, applied, no_update, no_update
+        return link, applied, _where_left(state, search, link), no_update
+
+
+def _where_left(state: State, before: str, after: str) -> object:
+    """What the browser should remember, so that it reopens an upload with its corrections."""
+    was_plain, is_plain = (link.startswith("?data=") for link in (before, after))
+    if state.source.kind != "data" or (was_plain and is_plain):
+        return no_update
+    return [state.source.name, None if is_plain else after]

@@ -14,6 +14,7 @@ from components.figures.screen import Screen
 from pca_core import Analysis, DataError, Dialect, Recipe, Table
 from pca_core.arrays import Floats, Indices, Mask
 from pca_core.picking import Plane, count_in_cells, inside_polygon, thin, thin_inside
+from pca_core.questions import Question
 from pca_core.roles import Column
 from pca_core.statistics.outliers import Distances, distances
 from pca_core.statistics.supplementary import NewRows, project
@@ -64,6 +65,23 @@ class Page:
             return bool(self.columns)
         except DataError:
             return False
+
+    @cached_property
+    def has_file(self) -> bool:
+        """Whether the file gives a table, even if that cannot be shaped as the recipe says."""
+        try:
+            return bool(self.file.names)
+        except DataError:
+            return False
+
+    @property
+    def file(self) -> Table:
+        """The table as it was read, before any pivot or transposing."""
+        return self.library.table(self.state.source, self.state.dialect)
+
+    @property
+    def question(self) -> Question | None:
+        return self.library.question(self.state)
 
     @property
     def table(self) -> Table:

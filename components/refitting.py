@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from components.page import Page
-from pca_core import Recipe
-from pca_server.state import State, View
+from pca_core import Dialect, Recipe
+from pca_core.arrays import Mask
+from pca_server.corrections import corrected
+from pca_server.state import State
 
 FOLLOWED_COMPONENTS = 10
 SAME_AXIS = 0.7  # the cosine above which a new component is the old one, slightly turned
@@ -17,12 +19,26 @@ def with_recipe(page: Page, **changes: Any) -> State:
     return refit(page, replace(page.recipe, **changes))
 
 
+def reread(page: Page, dialect: Dialect) -> State:
+    return _corrected(page, dialect=dialect)
+
+
 def refit(page: Page, recipe: Recipe) -> State:
-    if recipe.transpose != page.recipe.transpose:  # no row or column means what it did
-        return replace(page.state, recipe=recipe, view=View())
+    shapes = [(each.pivot, each.transpose, each.samples) for each in (recipe, page.recipe)]
+    if shapes[0] != shapes[1]:
+        return _corrected(page, shaped=recipe)
     # The pair on show stays, even if another would now be chosen, so that before and after compare.
     state = page.state if page.problem else page.with_axes(**vars(page.projection.pinned_axes))
     return keeping_signs(page, replace(state, recipe=recipe))
+
+
+def _corrected(page: Page, dialect: Dialect | None = None, shaped: Recipe | None = None) -> State:
+    def selection(state: State) -> Mask:
+        return Page(state, page.library).selected
+
+    state = corrected(page.state, page.library, selection, dialect, shaped)
+    is_same_table = state.shelved == page.state.shelved and not shaped
+    return keeping_signs(page, state) if is_same_table else state
 
 
 def keeping_signs(page: Page, state: State) -> State:

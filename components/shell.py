@@ -1,5 +1,6 @@
 """The frame of the page, and the callback that fills it from the URL."""
 
+from itertools import islice
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -18,6 +19,7 @@ from components.panels import (
     play,
     preparing,
     presenting,
+    questions,
     shaping,
     share,
     sidebar,
@@ -75,6 +77,7 @@ def layout(settings: Settings) -> html.Div:
             dcc.Interval(id="again", interval=400, n_intervals=0, max_intervals=0),
             dcc.Store(id="own-uploads"),
             dcc.Store(id="opened-uploads"),
+            dcc.Store(id="last-edited"),
         ],
         id="shell",
     )
@@ -93,6 +96,12 @@ def register(app: Dash, library: Library) -> None:
         ClientsideFunction("visitor", "apply"), Input("update", "data"), prevent_initial_call=True
     )
 
+    app.clientside_callback(  # type: ignore[no-untyped-call]
+        ClientsideFunction("visitor", "remember"),
+        Input("last-edited", "data"),
+        prevent_initial_call=True,
+    )
+
     @app.callback(
         Output("update", "data"),
         Output("opened-uploads", "data"),
@@ -108,7 +117,7 @@ def register(app: Dash, library: Library) -> None:
     def fill(
         search: str,
         screen: object,
-        own: list[str],
+        own: dict[str, bool],
         ticks: int,
         shown: dict[str, str],
         opened: list[str] | None,
@@ -121,8 +130,10 @@ def register(app: Dash, library: Library) -> None:
             slots = page.remember(key, lambda: slots_of(contents(page)))
             state, opened = page.state, header.remember_upload(opened, page.state.source)
         except DataError as error:
-            slots = slots_of(_slots(banners=status.problem_banner(str(error))))
-        slots = slots | slots_of(_personal(state, own[:MOST_OWN_UPLOADS], opened, library))
+            slots = slots_of(_slots(banners=questions.problem_banner(str(error))))
+        slots = slots | slots_of(
+            _personal(state, dict(islice(own.items(), MOST_OWN_UPLOADS)), opened, library)
+        )
         changed, after = dict[str, object](changes(slots, shown)), dict(digests(slots))
         if "resampling-progress.children" in after:
             changed["resampling-progress.value"] = str(done or 0)
@@ -150,13 +161,11 @@ def contents(page: Page) -> dict[str, Any]:
     }
     if state.tab == "lessons":
         return _slots(**shared, tab=lessons.index())
-    # In a lesson, advice would give the answers away.
-    notices = status.banners(page) if page.problem or not state.place else []
     return _slots(
         **shared,
         controls=sidebar.controls(page, explore.controls(page)),
         more=preparing.controls(page),
-        banners=[*notices, *shaping.sliders(page)],
+        banners=[*questions.banners(page), *shaping.sliders(page)],
         tab=_tab(page),
         status=status.status_line(page),
     )
@@ -169,14 +178,21 @@ def _slots(mode: object = None, **given: object) -> dict[str, object]:
 
 
 def _personal(
-    state: State | None, own: list[str], opened: list[str], library: Library
+    state: State | None, own: dict[str, bool], opened: list[str], library: Library
 ) -> dict[str, Any]:
-    listed = storage.records_of([*own, *opened], library)
-    owned = {upload: record for upload, record in listed.items() if upload in own}
+    """`own` holds this browser's uploads, each with whether it has been edited since."""
+    records = storage.records_of([*own, *opened], library)
+    owned = {upload: record for upload, record in records.items() if upload in own}
+    current = state and state.source.name
+    listed = {
+        upload: record
+        for upload, record in records.items()
+        if not record.is_refused or own.get(upload) or upload == current
+    }
     is_due = state is None or state.tab == "data"
     return {
         "dataset.children": header.dataset_menu(state.source if state else None, listed),
-        "storage.children": storage.own_uploads(owned, library.settings) if is_due else None,
+        "storage.children": storage.own_uploads(owned, own, library.settings) if is_due else None,
     }
 
 

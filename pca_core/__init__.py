@@ -1,12 +1,13 @@
 """Tables and the mathematics of PCA. Start reading at `pca.py`."""
 
 from pca_core.analysis import Analysis, analyze
+from pca_core.dialect import Dialect
 from pca_core.errors import DataError, FormatError, ReadError
 from pca_core.pca import fit
 from pca_core.reading import read_table
-from pca_core.recipe import Keep, Recipe, Roles
+from pca_core.recipe import Keep, Pivot, Recipe, Roles
 from pca_core.result import Result
-from pca_core.table import Dialect, Table
+from pca_core.table import Table
 
 __all__ = [
     "Analysis",
@@ -14,6 +15,7 @@ __all__ = [
     "Dialect",
     "FormatError",
     "Keep",
+    "Pivot",
     "ReadError",
     "Recipe",
     "Result",

@@ -15,9 +15,12 @@ from pca_core.errors import DataError
 from pca_core.labels import row_labels, spell_labels
 from pca_core.missing import Completed, complete
 from pca_core.pca import fit_matrix
+from pca_core.pivoting import pivot
 from pca_core.recipe import Keep, Recipe
 from pca_core.result import Result
 from pca_core.roles import Column, assign_roles, check_active, having
+from pca_core.scoring import with_scorings
+from pca_core.square_matrices import refuse_square_matrix
 from pca_core.table import Table
 from pca_core.transposing import transpose
 
@@ -27,7 +30,7 @@ MOST_NOTES_ON_CELLS = 5
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    table: Table  # transposed, if the recipe says so
+    table: Table  # pivoted or transposed, if the recipe says so
     recipe: Recipe
     columns: list[Column]
     active: Indices  # for each fitted column, its position in the table
@@ -46,11 +49,20 @@ class Analysis:
         return column if len(self.rows) == len(self.table) else cast(T, column[self.rows])
 
 
-@quietly
 def arrange(table: Table, recipe: Recipe) -> tuple[Table, list[Column]]:
     """The table the right way round, and its columns' roles; this works even where PCA cannot."""
-    table = transpose(table, recipe.roles_in_file) if recipe.transpose else table
+    table = shape(table, recipe)
     return table, assign_roles(table, recipe.roles)
+
+
+@quietly
+def shape(table: Table, recipe: Recipe) -> Table:
+    """The table pivoted, transposed and with its words scored, as far as the recipe says."""
+    if recipe.pivot:
+        table = pivot(table, recipe.pivot)
+    if recipe.transpose:
+        table = transpose(table, recipe.roles_in_file, recipe.samples)
+    return with_scorings(table, recipe.scorings)
 
 
 def analyze(table: Table, recipe: Recipe = Recipe()) -> Analysis:
@@ -65,8 +77,10 @@ def analyze_arranged(
     """If an earlier analysis fitted the same rows, its cross-products are used again."""
     if len(table) < 2:
         raise DataError("PCA needs at least 2 rows to measure spread, and there is only 1.")
+    refuse_square_matrix(table)
     check_active(table, columns)
     active = np.array(having(columns, "active"))
+
     rows, notes = _rows_kept(table, recipe.keep)
     if recipe.excluded and (is_excluded := recipe.excluded_among(len(table))[rows]).any():
         rows, excluded = rows[~is_excluded], rows[is_excluded]
@@ -181,10 +195,10 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
 
 
 def notes_on_roles(columns: list[Column]) -> list[str]:
-    aside = [c for c in columns if c.role not in {"active", "group"} or "codes" in c.reason]
+    aside = [c for c in columns if c.role != "active"]
     by_reason = groupby(sorted(aside, key=lambda c: c.reason), key=lambda c: c.reason)
-    parts = [f"{wording.named([c.name for c in same], 3)} ({reason})" for reason, same in by_reason]
-    return [f"Not in the PCA: {'; '.join(parts[:8])}{'; …' * (len(parts) > 8)}."] if parts else []
+    parts = [f"{wording.named([c.name for c in same], 6)} ({reason})" for reason, same in by_reason]
+    return [f"Not in the PCA: {'; '.join(parts)}."] if parts else []
 
 
 def _notes_on_odd_cells(table: Table, active: Indices) -> list[str]:

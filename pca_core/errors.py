@@ -1,5 +1,7 @@
 """What Eigenlens raises. Every message is one line, written for the person who owns the data."""
 
+SAVE_AS = "Save the table as CSV, xlsx, ods or Parquet."
+
 
 class DataError(ValueError):
     """The data cannot be analyzed as asked."""

@@ -18,7 +18,7 @@ _PATTERNS: dict[Hint, str] = {
     "group": r"(.* )?(sex|gender|region|site|batch|channel|origin|race)",
     "date": r"(\S+ )?(date|datetime|timestamp)",
     "when": r"year|month|day|week|année|jahr",
-    "where": r"lat|lon|lng|(\S+ )?(latitude|longitude)",
+    "where": r"(lat|lon|lng|(\S+ )?(latitude|longitude|easting|northing))( (deg|dd|n|e|w|s|m))?",
     "rank": r"rank|ranking|rang|classement",
     "axis": r"(wave ?(length|number)|raman shift|m z|2 ?theta).*|nm|cm 1",
 }
@@ -28,6 +28,10 @@ _EXPORTS = {
     r"chr|chrom|chromosome": r"start|end|stop|length|pos|position",
     r"response id": r"status|progress|duration in seconds|finished",
 }
+_DESIGN = re.compile(
+    r"(sample )?(class(es)?|labels?|groups?|type|condition|treatment|dose|batch|sex|gender|age"
+    r"|time( ?point)?|day|week|replicate|phenotype|genotype|diagnosis|((injection|run) )?order)"
+)
 _HUMP, _WORD = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[^\W_]+|#")
 _POINT_ON_AXIS = re.compile(r"[^\W\d]{0,2}[_ ]?(\d+(?:[.,]\d+)?) ?(?:nm|cm-1|ppm)?")
 
@@ -46,6 +50,11 @@ def hints(names: Sequence[str]) -> list[str | None]:
         return match.lastgroup if match else None
 
     return list(map(hint, phrases))
+
+
+def describes_samples(name: str) -> bool:
+    """Whether a row of numbers with this name, above the features, is about the samples."""
+    return bool(_DESIGN.fullmatch(_phrase(name)))
 
 
 def series_among(names: Sequence[str], columns: Sequence[int]) -> list[int]:

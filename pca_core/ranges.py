@@ -1,5 +1,7 @@
 """Sets of columns, written as people write page numbers: 2-5,7."""
 
+import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -9,6 +11,7 @@ from pca_core import wording
 from pca_core.errors import DataError
 
 ITEM = re.compile(r' *"[^"]*"|[^,]+')
+PLAIN_NAME = re.compile(r"[^\W\d][\w .()/]{0,40}")
 SPAN = re.compile(r"([0-9]{1,9})(?: *[-–] *([0-9]{1,9}))?")
 
 
@@ -27,15 +30,36 @@ def read_ranges(text: str, names: Sequence[str]) -> list[int]:
     A number is a position if there is such a column, and otherwise a name, such as a year.
     A name with a comma goes in double quotes.
     """
-    positions = {name: position for position, name in enumerate(names)}
-    items = [text] if text.strip() in positions else ITEM.findall(text)
     chosen: list[int] = []
-    for first, last in sorted(
-        sorted(_ends(item, positions))
-        for item in filter(None, (item.strip().strip('"') for item in items))
-    ):
+    for first, last in sorted(map(sorted, read_spans(text, names))):
         chosen += range(max(first, chosen[-1] + 1 if chosen else 0), last + 1)
     return chosen
+
+
+def read_spans(text: str, names: Sequence[str]) -> list[tuple[int, int]]:
+    """The two ends of each item, in the order typed. A single column is both of its ends."""
+    positions = {name: position for position, name in enumerate(names)}
+    items = [text] if text.strip() in positions else ITEM.findall(text)
+    return [_ends(item, positions) for item in filter(None, (i.strip().strip('"') for i in items))]
+
+
+def write_names(columns: Sequence[int], names: Sequence[str]) -> str:
+    """These columns, in this order, so that `read_spans` finds them: by name where that is safe."""
+    return ",".join(
+        names[column] if PLAIN_NAME.fullmatch(names[column]) else str(column + 1)
+        for column in columns
+    )
+
+
+def write_words(words: Iterable[str]) -> str:
+    """Words between commas, quoted as in a CSV file."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(words)
+    return line.getvalue()
+
+
+def read_words(text: str) -> list[str]:
+    return [word.strip() for row in csv.reader([text], skipinitialspace=True) for word in row]
 
 
 def _ends(item: str, positions: dict[str, int]) -> tuple[int, int]:

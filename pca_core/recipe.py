@@ -36,6 +36,25 @@ class Keep:
 
 
 @dataclass(frozen=True)
+class Pivot:
+    """How a table with one value a line is made wide. Each number is a column of the file."""
+
+    rows: tuple[int, ...]  # together these name an observation
+    columns: int
+    values: int
+    where: tuple[Keep, ...] = ()  # the lines to use; several values for one cell are averaged
+    absent: Literal["missing", "zero"] = "missing"  # a cell for which there is no line
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """A number for each word of a text column. A word without one counts as missing."""
+
+    column: int
+    scores: tuple[tuple[str, float], ...]
+
+
+@dataclass(frozen=True)
 class RowSet:
     """Any rows of a table, small enough for a link: one bit each, compressed."""
 
@@ -44,6 +63,9 @@ class RowSet:
     @classmethod
     def of(cls, mask: Mask) -> "RowSet":
         return cls(base64.b64encode(zlib.compress(np.packbits(mask).tobytes())).decode())
+
+    def mask(self, rows: int) -> Mask:
+        return np.unpackbits(self.bits(rows), count=rows).view(bool)
 
     def bits(self, rows: int) -> NDArray[np.uint8]:
         try:
@@ -57,8 +79,11 @@ class RowSet:
 class Recipe:
     """The steps run in the order of these fields."""
 
-    roles_in_file: Roles | None = None  # when transposing: which columns are observations
+    pivot: Pivot | None = None
+    roles_in_file: Roles | None = None  # when transposing: the roles before it
+    samples: str | None = None  # when transposing: the columns that become rows, as ranges
     transpose: bool = False
+    scorings: tuple[Scoring, ...] = ()
     roles: Roles | None = None  # None: guess
     keep: Keep | None = None
     excluded: tuple[RowSet, ...] = ()  # in the order they were made, so that each can be undone
@@ -73,17 +98,28 @@ class Recipe:
     def changes_values(self) -> bool:
         return bool(self.missing_codes) or self.log != "none" or self.snv
 
+    @property
+    def shaping(self) -> "Recipe":
+        """Only the steps that make the table in which roles are then assigned."""
+        return Recipe(self.pivot, self.roles_in_file, self.samples, self.transpose, self.scorings)
+
     def excluded_among(self, rows: int) -> Mask:
         excluded = np.zeros(rows // 8 + 1, np.uint8)
         for bits in (own.bits(rows) for own in self.excluded):
             excluded[: len(bits)] |= bits
         return np.unpackbits(excluded, count=rows).view(bool)
 
-    def transposed(self, transpose: bool) -> "Recipe":
-        """The roles chosen for the file's columns wait there until it is turned back."""
+    def transposed(self, transpose: bool, samples: str | None = None) -> "Recipe":
+        """The recipe for the table the other way round, in which rows and columns are others."""
         if transpose == self.transpose:
             return self
         in_file, roles = (self.roles, None) if transpose else (None, self.roles_in_file)
-        return replace(
-            self, transpose=transpose, roles_in_file=in_file, roles=roles, keep=None, excluded=()
-        )
+        turned = replace(self.without_positions(), roles_in_file=in_file, roles=roles)
+        return replace(turned, transpose=transpose, samples=samples)
+
+    def pivoted(self, pivot: Pivot | None) -> "Recipe":
+        return replace(self.transposed(False).without_positions(), pivot=pivot)
+
+    def without_positions(self) -> "Recipe":
+        """Without the choices that point to rows and columns of the arranged table."""
+        return replace(self, scorings=(), roles=None, keep=None, excluded=())

@@ -5,10 +5,12 @@ from dataclasses import asdict, fields
 from typing import NamedTuple, cast
 
 from pca_core import wording
+from pca_core.arrays import quietly
 from pca_core.errors import DataError
 from pca_core.guessing import FEW_CODES, guess_roles
 from pca_core.naming import hints
 from pca_core.ranges import read_ranges, write_ranges
+from pca_core.reasons import ColumnReason
 from pca_core.recipe import Role, Roles
 from pca_core.table import MISSING_LEVEL, Table
 
@@ -16,12 +18,15 @@ from pca_core.table import MISSING_LEVEL, Table
 class Column(NamedTuple):
     name: str
     role: Role
-    reason: str
+    reason: ColumnReason
+    guess: Role  # the role that it has unless the user chooses
 
 
+@quietly
 def assign_roles(table: Table, chosen: Roles | None) -> list[Column]:
     guessed = [
-        Column(name, *guess) for name, guess in zip(table.names, guess_roles(table), strict=True)
+        Column(name, role, reason, role)
+        for name, (role, reason) in zip(table.names, guess_roles(table), strict=True)
     ]
     if chosen is None:
         return guessed
@@ -30,7 +35,7 @@ def assign_roles(table: Table, chosen: Roles | None) -> list[Column]:
         for column in read_ranges(ranges, table.names):
             roles[column] = cast(Role, role)
     return [
-        guess if guess.role == role else Column(guess.name, role, "your choice")
+        guess if guess.role == role else guess._replace(role=role, reason=ColumnReason.CHOSEN)
         for guess, role in zip(guessed, roles, strict=True)
     ]
 
@@ -48,10 +53,14 @@ def with_role(columns: Sequence[Column], changed: Collection[int], role: Role) -
 
 
 def with_active(columns: Sequence[Column], active: Collection[int]) -> Roles:
-    """Exactly these active; those that were active become supplementary."""
+    """Exactly these active. One that stops being so gets its first role back, if it had another."""
+
+    def idle_role(column: Column) -> Role:
+        others = (role for role in (column.role, column.guess) if role != "active")
+        return next(others, "supplementary")
+
     chosen = set(active)
-    rest: list[Role] = ["supplementary" if c.role == "active" else c.role for c in columns]
-    return _record(["active" if n in chosen else role for n, role in enumerate(rest)])
+    return _record(["active" if n in chosen else idle_role(c) for n, c in enumerate(columns)])
 
 
 def _record(roles: list[Role]) -> Roles:

@@ -5,35 +5,38 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Codes, Floats, Indices, row_blocks
+from pca_core.dialect import Dialect
+from pca_core.reasons import RowReason
 
-Separator = Literal[",", ";", "\t", "|", " "]
-DecimalMark = Literal[".", ","]
-Uneven = Literal["refuse", "skip", "pad"]
-SEPARATOR_NAMES: dict[Separator, str] = {
-    ",": "comma",
-    ";": "semicolon",
-    "\t": "tab",
-    "|": "pipe",
-    " ": "space",
-}
+
+class AsideRow(NamedTuple):
+    """A row below the header that is not among the table's data."""
+
+    line: int
+    reason: RowReason
+    cells: tuple[str, ...]  # the first few
+
+    @property
+    def name(self) -> str:
+        return next((cell.strip() for cell in self.cells if cell.strip()), "")
 
 
 @dataclass(frozen=True)
-class Dialect:
-    """How to read a file. None means: find out."""
+class Doubts:
+    """What the reader saw but could not decide. The questions are made from it."""
 
-    separator: Separator | None = None  # " " stands for any run of spaces and tabs
-    decimal: DecimalMark | None = None
-    encoding: str | None = None
-    header: int | None = None  # the line that holds the names, from 1; 0 if there is none
-    sheet: str | None = None
-    uneven: Uneven = "refuse"  # what to do with a line that has too few or too many fields
+    hidden_rows: int = 0
+    hidden_columns: tuple[int, ...] = ()
+    dashes: tuple[tuple[int, int], ...] = ()  # a column, and how many of its cells are a dash
+    undetected: tuple[tuple[int, int], ...] = ()  # the same, for cells such as <LOD
+    codes: tuple[tuple[int, float], ...] = ()  # a column, and a number that may mean "missing"
+    summaries: tuple[tuple[int, str], ...] = ()  # a line that may be a summary, and its name
 
 
 class OddCells(NamedTuple):
@@ -66,9 +69,17 @@ class Table:
     values: Floats  # rows × columns; NaN for a missing cell, and all down a text column
     texts: Mapping[int, pd.Series] = field(default_factory=dict)
     coded: frozenset[int] = frozenset()  # text columns, such as 007, that have values as well
+    rated: frozenset[int] = frozenset()  # coded columns whose words are in order, such as "Agree"
     unnamed: frozenset[int] = frozenset()  # columns whose name is made up
+    row_names: frozenset[int] = frozenset()  # columns that the file itself calls its index
+    is_reshaped: bool = False  # then its columns of numbers are measurements, whatever their names
+    describing: frozenset[int] = frozenset()  # except these, such as a row of doses once transposed
     odd_cells: Mapping[int, OddCells] = field(default_factory=dict)
-    annotations: tuple[tuple[str, ...], ...] = ()  # rows of words beside the header, such as units
+    converted: Mapping[int, str] = field(default_factory=dict)  # what was done to a column's cells
+    annotations: tuple[tuple[str, ...], ...] = ()  # rows of words about the columns, such as units
+    lines: Indices | None = None  # each row's line in the file, unless the table was reshaped
+    set_aside: tuple[AsideRow, ...] = ()
+    doubts: Doubts = Doubts()
     dialect: Dialect = Dialect()
     notes: tuple[str, ...] = ()
 
@@ -86,7 +97,8 @@ class Table:
     def to_frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.values, columns=list(self.names))
         for column, text in self.texts.items():
-            frame[self.names[column]] = text
+            if column not in self.rated:
+                frame[self.names[column]] = text
         return frame
 
     def has_numbers(self, column: int) -> bool:
@@ -107,6 +119,11 @@ class Table:
         if column not in self._groups:
             cells: Any = self.texts[column] if column in self.texts else self.values[:, column]
             codes, found = pd.factorize(cells, sort=True, use_na_sentinel=False)
+            if column in self.rated:  # from "Disagree" to "Agree", not by the alphabet
+                scores = np.empty(len(found))
+                scores[codes] = self.values[:, column]
+                order = np.argsort(scores, kind="stable")
+                codes, found = np.argsort(order)[codes], found[order]
             levels = found.tolist() if column in self.texts else map(spell, found)
             groups = Groups(
                 codes.astype(np.min_scalar_type(len(found))),

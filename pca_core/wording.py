@@ -12,6 +12,17 @@ def fixed(value: float, decimals: int = 2, sign: str = "-") -> str:
     return f"{value:{sign}z.{decimals}f}".replace("-", "−")
 
 
+def signed(value: float) -> str:
+    """A number as it would be typed, but with a true minus."""
+    return f"{value:.10g}".replace("-", "−")
+
+
+def numbered(noun: str, numbers: Sequence[int]) -> str:
+    """'line 3', or 'lines 3, 8 and 9'."""
+    listed = listing([f"{number:,}" for number in numbers], at_most=10)
+    return f"{noun}s {listed}" if len(numbers) > 1 else f"{noun} {listed}"
+
+
 def shorten(text: str, length: int = 40) -> str:
     """Users' text, fit for a one-line message."""
     line = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * length]).split())

@@ -8,24 +8,29 @@ from dataclasses import replace
 
 from pca_core import DataError, Recipe
 from pca_core.picking import plotted_pair
+from pca_core.ranges import write_ranges
 from pca_core.roles import best_group, roles_of
+from pca_core.transposing import sample_columns
+from pca_server.format_1 import upgraded
 from pca_server.library import Library
-from pca_server.state import Snapshot, State, View
+from pca_server.state import FORMAT, Snapshot, State, View
 
 
 def take_snapshot(state: State, library: Library) -> Snapshot:
-    meant = state
+    meant = replace(state, shelved=())
     with suppress(DataError):  # as far as the table can be read and fitted
         if state.source.kind == "data":
             meant = replace(meant, dialect=library.table(state.source, state.dialect).dialect)
         meant = replace(meant, recipe=_written_out(state.recipe, state, library))
         meant = replace(meant, view=_view_written_out(state, library))
-    return Snapshot(state, meant)
+    return Snapshot(state, meant, FORMAT)
 
 
 def restore(snapshot: Snapshot, library: Library) -> State:
     """The state as chosen, except where today's guess is not the one that was made."""
     state = snapshot.chosen
+    if snapshot.format == 1 and state.source.kind == "data":
+        return upgraded(snapshot, library)
     for part in ("dialect", "recipe", "view"):
         meant = getattr(snapshot.meant, part)
         if meant not in (getattr(state, part), getattr(take_snapshot(state, library).meant, part)):
@@ -51,8 +56,13 @@ def _written_out(recipe: Recipe, state: State, library: Library) -> Recipe:
     data = state.source, state.dialect
     written = replace(recipe, roles=roles_of(library.arranged(*data, recipe)[1]))
     if recipe.transpose:
-        in_file = library.arranged(*data, recipe.transposed(False))[1]
-        written = replace(written, roles_in_file=roles_of(in_file))
+        file, columns = library.arranged(*data, recipe.transposed(False))
+        samples = recipe.samples or library.remember(
+            state.source,
+            ("samples", state.dialect, recipe.shaping),
+            lambda: write_ranges(sample_columns(file, columns)),
+        )
+        written = replace(written, roles_in_file=roles_of(columns), samples=samples)
     if recipe.missing == "auto":
         with suppress(DataError):
             is_filled = library.analysis(*data, recipe).imputed.any()

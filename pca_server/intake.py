@@ -60,6 +60,7 @@ def _keep(
             created=datetime.now(UTC),
             key_digest=digest_of(key),
             opening=opening or take_snapshot(state, library),
+            is_refused=problem is not None,
             attached=(second,) if second else (),
         )
         library.uploads.publish(upload, record)
@@ -70,10 +71,11 @@ def _keep(
 
 
 def _problem_of(state: State, library: Library) -> str | None:
+    """What keeps the table from being fitted, unless answering a question may lead on."""
     try:
         library.analysis(state.source, state.dialect, state.recipe)
     except FormatError:
         raise
     except DataError as error:
-        return str(error)
+        return None if library.question(state) else str(error)
     return None

@@ -2,18 +2,20 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 import pyarrow as pa
 from cachetools import Cache, LRUCache, cached
 
-from pca_core import Analysis, Dialect, Recipe, Table, read_table
-from pca_core.analysis import analyze_arranged, arrange
+from pca_core import Analysis, DataError, Dialect, Recipe, Table, read_table
+from pca_core.analysis import analyze_arranged, shape
 from pca_core.examples import EXAMPLES
-from pca_core.reading import Preview, preview
-from pca_core.reading.source import likely_cells
-from pca_core.roles import Column
+from pca_core.questions import Question, Situation, open_questions
+from pca_core.reading import Format, Preview, preview
+from pca_core.reading.formats import likely_cells
+from pca_core.roles import Column, assign_roles
 from pca_server.disk import Disk
 from pca_server.disk_cache import DiskCache
 from pca_server.heavy_jobs import HeavyJobs
@@ -77,7 +79,7 @@ class Library:
         upload = state.view.explore.second_file
         return upload if upload and upload in self.uploads else None
 
-    def preview(self, source: Source, dialect: Dialect) -> Preview:
+    def preview(self, source: Source, dialect: Dialect) -> tuple[Format, Preview]:
         return self.remember(
             source, ("preview", dialect), lambda: self._open(preview, source, dialect)
         )
@@ -88,8 +90,15 @@ class Library:
     def arranged(
         self, source: Source, dialect: Dialect, recipe: Recipe
     ) -> tuple[Table, list[Column]]:
-        key = ("arranged", dialect, recipe.roles_in_file, recipe.transpose, recipe.roles)
-        return self.remember(source, key, lambda: arrange(self.table(source, dialect), recipe))
+        """The table as the recipe shapes it, and its columns' roles."""
+        shaping = recipe.shaping
+        table = self.remember(
+            source,
+            ("shaped", dialect, shaping),
+            lambda: shape(self.table(source, dialect), shaping),
+        )
+        key = ("roles", dialect, shaping, recipe.roles)
+        return table, self.remember(source, key, lambda: assign_roles(table, recipe.roles))
 
     def analysis(self, source: Source, dialect: Dialect, recipe: Recipe) -> Analysis:
         def fit() -> Analysis:
@@ -100,6 +109,23 @@ class Library:
             return analysis
 
         return self.remember(source, ("analysis", dialect, recipe), fit)
+
+    def question(self, state: State) -> Question | None:
+        """The first that has not been answered."""
+        source, dialect, recipe = state.source, state.dialect, state.recipe
+
+        def ask() -> Question | None:
+            analysis = None
+            with suppress(DataError):
+                analysis = self.analysis(source, dialect, recipe)
+            table = self.table(source, dialect), *self.arranged(source, dialect, recipe)
+            asked = open_questions(Situation(dialect, recipe, *table, analysis), state.answered)
+            return next(asked, None)
+
+        try:
+            return self.remember(source, ("question", dialect, recipe, state.answered), ask)
+        except DataError:  # there is no table to ask about
+            return None
 
     def delete(self, upload: str) -> None:
         """With all that was made from it."""

@@ -2,7 +2,7 @@
 
     ?example=iris&tab=data               a dataset as it first appears
     ?lesson=units&step=2                 a lesson's step as it first appears
-    ?s=1.PAYLOAD.CHECKSUM&example=iris   anything else: a Snapshot as deflated JSON, in base64url
+    ?s=2.PAYLOAD.CHECKSUM&example=iris   anything else: a Snapshot as deflated JSON, in base64url
     ?k=KEY                               such a query, kept by the server
 
 `s` comes first and its checksum covers the source, so a link cut off anywhere is noticed.
@@ -24,12 +24,14 @@ from pca_core.examples import FIRST_EXAMPLE
 from pca_server.guesses import restore, take_snapshot
 from pca_server.lessons import lesson_state
 from pca_server.library import Library
-from pca_server.state import Experiment, Snapshot, Source, State, Tab, example_state
+from pca_server.state import FORMAT, Experiment, Snapshot, Source, State, Tab, example_state
 
-VERSION = "1"
-# Deflate starts out knowing this text, which makes a link eight times shorter. Every link of this
-# version depends on it, so it must never change.
-DICTIONARY = Path(__file__).with_name(f"link-dictionary-{VERSION}.txt").read_bytes().strip()
+# Deflate starts out knowing such a text, which makes a link eight times shorter. Every link of
+# that format depends on it, so it must never change.
+DICTIONARIES = {
+    str(version): Path(__file__).with_name(f"link-dictionary-{version}.txt").read_bytes().strip()
+    for version in range(1, FORMAT + 1)
+}
 LONGEST_QUERY = 1900
 LARGEST_INLINE_JSON = 100_000
 PARAMETERS = ("s", "k", "example", "data", "lesson", "step", "tab", "experiment", "present")
@@ -55,11 +57,7 @@ def write_link(state: State, library: Library) -> str:
     ):
         return "?" + urlencode({"lesson": place.lesson, "step": place.step + 1} | mode)
     source = Source(state.source.kind, state.source.name)
-    opening = (
-        example_state(source)
-        if source.kind == "example"
-        else library.record(source.name).opening.chosen
-    )
+    opening = opening_state(source, library)
     plain = replace(opening, tab=state.tab, experiment=state.experiment, presenting=bool(mode))
     if state != plain:
         return full_link(state, library)
@@ -73,11 +71,11 @@ def full_link(state: State, library: Library, longest: int = LONGEST_QUERY) -> s
     """With every choice and guess. It is kept by the server if it would be too long."""
     source = state.source
     described = _SNAPSHOT.dump_json(take_snapshot(state, library), exclude=_WITHOUT_SOURCE)
-    packer = zlib.compressobj(9, wbits=-15, zdict=DICTIONARY)
+    packer = zlib.compressobj(9, wbits=-15, zdict=DICTIONARIES[str(FORMAT)])
     payload = base64.urlsafe_b64encode(packer.compress(described) + packer.flush()).decode()
     payload = payload.rstrip("=")
     query = urlencode(
-        {"s": f"{VERSION}.{payload}.{_checksum(payload, source)}", source.kind: source.name}
+        {"s": f"{FORMAT}.{payload}.{_checksum(payload, source)}", source.kind: source.name}
     )
     query += f"&tab={state.tab}" * (state.tab != "steps")  # tells the document what to load first
     if len(query) <= longest and len(described) <= LARGEST_INLINE_JSON:
@@ -128,15 +126,15 @@ def _decode(parameter: str, source: Source, is_stored: bool) -> Snapshot:
     payload, _, checksum = rest.partition(".")
     if checksum != _checksum(payload, source):
         raise DataError(DAMAGED)
-    if version != VERSION:
+    if version not in DICTIONARIES:
         raise DataError("This link was made by a newer Eigenlens than this server runs.")
     if source.kind == "example":
         example_state(source)  # refuses an unknown one
     try:
         packed = base64.urlsafe_b64decode(payload + "==")
-        unpacker = zlib.decompressobj(-15, DICTIONARY)
+        unpacker = zlib.decompressobj(-15, DICTIONARIES[version])
         fields = orjson.loads(unpacker.decompress(packed, 0 if is_stored else LARGEST_INLINE_JSON))
-        for state in fields.values():
+        for state in (fields["chosen"], fields["meant"]):
             state["source"] |= {"kind": source.kind, "name": source.name}
         snapshot = _SNAPSHOT.validate_python(fields)
     except (ValueError, TypeError, KeyError, AttributeError, zlib.error):

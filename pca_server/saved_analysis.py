@@ -19,9 +19,8 @@ from pca_core.examples import EXAMPLES
 from pca_core.reading import ReadLimits
 from pca_server.guesses import take_snapshot
 from pca_server.library import Library
-from pca_server.state import Snapshot, Source, State
+from pca_server.state import FORMAT, Snapshot, Source, State
 
-FORMAT = 1
 MANIFEST, TABLE, SECOND_TABLE = "eigenlens.json", "table", "second-table"
 LARGEST_MANIFEST = 20_000_000  # excluding half of ten million rows takes 3.4 MB
 DAMAGED = "This saved analysis is damaged or cut short. Save it again."
@@ -69,7 +68,7 @@ def open_saved(path: Path, limits: ReadLimits) -> Iterator[tuple[Manifest, zipfi
             limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
             with archive.open(MANIFEST) as member:
                 fields = orjson.loads(member.read(LARGEST_MANIFEST))
-            if fields["format"] != FORMAT:
+            if fields["format"] > FORMAT:
                 raise FormatError("This was saved by a newer Eigenlens than this server runs.")
             yield Manifest.model_validate(fields), archive
     except (
@@ -84,8 +83,7 @@ def rehomed(snapshot: Snapshot, upload: str, second_file: str | None) -> Snapsho
 
     def move(state: State) -> State:
         view = replace(state.view, explore=replace(state.view.explore, second_file=second_file))
-        return replace(
-            state, source=Source("data", upload), view=view, place=None, presenting=False
-        )
+        source = Source("data", upload)
+        return replace(state, source=source, view=view, place=None, presenting=False, shelved=())
 
-    return Snapshot(move(snapshot.chosen), move(snapshot.meant))
+    return replace(snapshot, chosen=move(snapshot.chosen), meant=move(snapshot.meant))

@@ -13,6 +13,8 @@ from pca_core.statistics.columns import Quantity
 from pca_core.statistics.retention import Rule
 
 LONGEST_TITLE, LONGEST_NOTE = 120, 1000
+MOST_SHELVED = 4
+FORMAT = 2  # of all that is stored: links, the records of uploads, and saved analyses
 
 Tab = Literal["steps", "explore", "lab", "lessons", "data", "export"]
 Section = Literal["how-many", "outliers", "supplementary", "rotation", "new-rows"]
@@ -24,6 +26,7 @@ Layout = Literal["plane", "space", "matrix"]
 Ellipses = Literal["none", "data", "mean", "both"]
 Biplot = Literal["none", "rows", "columns"]
 Chart = Literal["circle", "bars", "heat", "curves"]
+Notice = Literal["shelved", "selection-lost", "choices-lost"]
 RowFilter = Literal["all", "selected", "dropped"]
 Position = Annotated[int, Field(ge=0, lt=2**31)]
 Corners = Annotated[
@@ -121,6 +124,20 @@ class View:
     column_page: Position = 0
     row_filter: RowFilter = "all"
     row_page: Position = 0
+    aside_page: Position = 0
+    ordering: Position | None = None  # the column whose words are being put in order
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What was chosen in a table that is not on show; see corrections.py."""
+
+    sheet: str | None
+    width: int  # of the file
+    dialect: Dialect
+    recipe: Recipe
+    view: View
+    answered: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -142,9 +159,13 @@ class State:
     presenting: bool = False
     title: Annotated[str, Field(max_length=LONGEST_TITLE)] = ""  # given when it was shared
     note: Annotated[str, Field(max_length=LONGEST_NOTE)] = ""
+    answered: tuple[str, ...] = ()  # the topics of the questions that have been answered
+    shelved: Annotated[tuple[Choices, ...], Field(max_length=MOST_SHELVED)] = ()
+    notices: tuple[Notice, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.dialect.encoding not in (None, *ENCODINGS):  # some of Python's take hours
+        used = {self.dialect.encoding, *(choices.dialect.encoding for choices in self.shelved)}
+        if used - {None, *ENCODINGS}:  # some of Python's take hours
             raise DataError("That encoding is not one of those offered.")
 
 
@@ -154,6 +175,7 @@ class Snapshot:
 
     chosen: State
     meant: State
+    format: int = 1  # the first did not say
 
 
 def example_state(source: Source) -> State:

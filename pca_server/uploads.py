@@ -16,10 +16,9 @@ from pydantic import BaseModel
 
 from pca_core import DataError
 from pca_server.disk import Disk, last_change
-from pca_server.state import Snapshot
+from pca_server.state import FORMAT, Snapshot
 
 ID = re.compile(r"[0-9a-f]{32}")
-FORMAT = 1
 CHUNK, BETWEEN_QUOTA_CHECKS = 1 << 20, 1 << 26
 DAY = 86_400
 GONE = (
@@ -36,6 +35,7 @@ class Record(BaseModel):
     key_digest: str
     opening: Snapshot  # what /?data=ID shows
     attached: tuple[str, ...] = ()  # uploads that came in one file with this, and go with it
+    is_refused: bool = False  # it gave neither plots nor a question
 
     def is_owned_by(self, key: str) -> bool:
         return secrets.compare_digest(digest_of(key), self.key_digest)
@@ -87,7 +87,7 @@ class Uploads:
             fields = orjson.loads(self.path(upload).with_name("record.json").read_bytes())
         except FileNotFoundError:
             raise DataError(GONE) from None
-        if fields["format"] != FORMAT:
+        if fields["format"] > FORMAT:
             raise DataError("That upload was stored by a newer Eigenlens than this server runs.")
         return Record.model_validate(fields)
 

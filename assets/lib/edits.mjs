@@ -25,7 +25,9 @@ export function watchControls() {
     "change",
     ({ target }) => {
       const field = target.type !== "range" && target.closest("[data-edit]");
-      if (field) sendFrom(field, { value: target.value, on: target.checked });
+      if (!field) return;
+      const reopening = target.closest("#dataset") ? { left_at: window.leftAt(target.value) } : {};
+      sendFrom(field, { value: target.value, on: target.checked, ...reopening });
     },
     { capture: true },
   );

@@ -18,6 +18,7 @@ async function remove({ delete: upload, name }) {
     return showMessage(element("Strong", { children: `${name}: ` }), failure);
   }
   delete window.kept[`upload-${upload}`];
+  delete window.kept[`left-${upload}`];
   if (document.querySelector("#dataset select").value === upload) location.search = "?tab=data";
   else report();
 }
@@ -30,8 +31,9 @@ export function watchOwnership() {
     if (!window.kept[`upload-${upload}`]) keepKey(upload, handed);
     history.replaceState(null, "", location.search);
   }
-  addEventListener("storage", report);
+  addEventListener("storage", ({ key }) => key?.startsWith("left-") || report());
   document.addEventListener("click", ({ target }) => {
     if (target.dataset?.delete) remove(target.dataset);
+    if (target.dataset?.reopen) target.href = window.leftAt(target.dataset.reopen) ?? target.href;
   });
 }

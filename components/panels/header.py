@@ -1,5 +1,6 @@
 """The bar at the top: the dataset, Upload, the tabs and the theme."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -10,8 +11,9 @@ from components.editing import calls, edit, opening_edit
 from components.page import Page
 from components.panels.storage import terms
 from components.widgets import aria, icon, select
+from pca_core import DataError
 from pca_core.examples import EXAMPLES
-from pca_server.links import opening_state
+from pca_server.links import opening_state, read_link
 from pca_server.settings import Settings
 from pca_server.state import Source, State, Tab
 from pca_server.uploads import Record
@@ -21,12 +23,16 @@ REMEMBERED_UPLOADS = 8
 
 
 @opening_edit
-def choose_dataset(page: Page, value: str) -> State:
+def choose_dataset(page: Page, value: str, left_at: str | None = None) -> State:
+    """`left_at` is the link at which this browser last edited that upload."""
     source = Source("example" if value in EXAMPLES else "data", value)
-    state = page.state
+    state, opened = page.state, opening_state(source, page.library)
+    if left_at:
+        with suppress(DataError):  # its short link has gone
+            opened = read_link(left_at, page.library)
     tab = "steps" if state.tab == "lessons" else state.tab
     return replace(
-        opening_state(source, page.library),
+        opened,
         tab=tab,
         experiment=state.experiment,
         presenting=state.presenting,
@@ -36,7 +42,7 @@ def choose_dataset(page: Page, value: str) -> State:
 @opening_edit
 def open_upload(page: Page, value: str, tab: Tab | None = None) -> State:
     """Without a tab, on the one that it opens on: a saved analysis has its own."""
-    opening = page.library.record(value).opening.chosen
+    opening = opening_state(Source("data", value), page.library)
     return replace(opening, tab=tab or opening.tab, presenting=page.state.presenting)
 
 

@@ -1,15 +1,13 @@
 """The controls under "More": what is done to the table before the fit."""
 
-import math
-import re
 from typing import Any
 
-from components.editing import edit, whole_number
+from components.editing import edit, numbers_in, whole_number
 from components.glossary import term
 from components.page import Page
-from components.refitting import refit, with_recipe
+from components.panels.data.shape import transposing_switch
+from components.refitting import with_recipe
 from components.widgets import select, switch, text_input
-from pca_core import DataError, wording
 from pca_core.recipe import Log, Missing
 from pca_core.table import spell
 from pca_server.state import State
@@ -25,11 +23,6 @@ METHODS: dict[Missing, str] = {
     "mean": "Fill with the column's mean",
     "iterative": "Fill by iterative PCA",
 }
-
-
-@edit
-def set_transposed(page: Page, on: bool) -> State:
-    return refit(page, page.recipe.transposed(on))
 
 
 @edit
@@ -59,20 +52,15 @@ def set_missing(page: Page, value: Missing) -> State:
 
 @edit
 def set_missing_codes(page: Page, value: str) -> State:
-    try:
-        codes = tuple(map(float, re.findall(r"[^\s,;]+", value.replace("−", "-"))))
-    except ValueError:
-        raise DataError(
-            f"{wording.quoted(value)} is not a list of numbers, such as 99, -1."
-        ) from None
-    return with_recipe(page, missing_codes=tuple(filter(math.isfinite, codes)))
+    return with_recipe(page, missing_codes=numbers_in(value))
 
 
 def controls(page: Page) -> list[Any]:
     recipe = page.recipe
     codes = ", ".join(map(spell, recipe.missing_codes))
     return [
-        switch("Transpose: columns are samples", set_transposed, recipe.transpose),
+        # The Data tab has this switch itself, beside the pivot.
+        None if page.state.tab == "data" else transposing_switch(page),
         text_input("Numbers that mean “missing”", set_missing_codes, codes, "such as 99, -1"),
         select("Missing values", set_missing, METHODS, recipe.missing),
         select("Logarithm", set_log, LOGS, recipe.log),

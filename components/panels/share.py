@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from components.page import Page
 from components.panels.export import SAVED, saved_name
-from components.panels.status import problem_banner
+from components.panels.questions import problem_banner
 from components.panels.storage import terms
 from components.widgets import aria, icon
 from pca_core import DataError

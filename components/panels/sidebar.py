@@ -13,7 +13,7 @@ from components.widgets import aria, checklist, icon, segmented, select, switch,
 from pca_core import DataError, Keep, wording
 from pca_core.centering import Scale
 from pca_core.guessing import MOST_GROUPS
-from pca_core.ranges import read_ranges, write_ranges
+from pca_core.ranges import read_ranges, read_spans, write_ranges
 from pca_core.result import component_names
 from pca_core.roles import best_group, having, with_active
 from pca_server.state import Position, State
@@ -31,7 +31,18 @@ def tick_column(page: Page, value: Position, on: bool) -> State:
 
 @edit
 def type_columns(page: Page, value: str) -> State:
-    return with_recipe(page, roles=with_active(page.columns, read_ranges(value, page.table.names)))
+    """A span passes over groups and text, which must be named singly to be made active."""
+    names = page.table.names
+    singles = {first for first, last in read_spans(value, names) if first == last}
+    active = [
+        column
+        for column in read_ranges(value, names)
+        if column in singles
+        or (page.table.has_numbers(column) and page.columns[column].role != "group")
+    ]
+    if text := [names[column] for column in active if not page.table.has_numbers(column)]:
+        raise DataError(f"Only numbers can be active, and there is text in {wording.named(text)}.")
+    return with_recipe(page, roles=with_active(page.columns, active))
 
 
 @edit

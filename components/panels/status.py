@@ -1,8 +1,7 @@
-"""What surrounds the open tab: problems and advice above it, the status line below."""
+"""The status line: what was fitted, what was left out, and the selection."""
 
 from typing import Any
 
-import dash_bootstrap_components as dbc
 import numpy as np
 from dash import html
 
@@ -10,22 +9,14 @@ from components.editing import button, edit
 from components.page import Page
 from components.panels.header import open_tab
 from components.panels.steps import shows_four_views
-from components.refitting import refit, with_recipe
-from components.widgets import icon
-from pca_core import Recipe, wording
-from pca_core.advice import advise
+from components.refitting import with_recipe
+from pca_core import wording
 from pca_core.recipe import RowSet
 from pca_core.result import SCALE_WORDS
 from pca_server.links import write_link
 from pca_server.state import State
 
 SELECTED = "selected_rows.csv"
-
-
-@edit
-def follow_advice(page: Page, fix: str) -> State:
-    recipes = {advice.fix: advice.recipe for advice in advise(page.analysis)}
-    return refit(page, recipes.get(fix, page.recipe))
 
 
 @edit
@@ -44,28 +35,6 @@ def undo_exclusion(page: Page) -> State:
     return with_recipe(page, excluded=page.recipe.excluded[:-1])
 
 
-def problem_banner(message: str, *actions: Any) -> dbc.Alert:
-    return dbc.Alert(
-        [icon("exclamation-triangle"), html.Span(message), *actions], color="warning", fade=False
-    )
-
-
-def banners(page: Page) -> list[Any]:
-    if page.problem:
-        to_data = button("See how it was read", open_tab, "btn-primary", value="data")
-        actions = [to_data] if page.state.tab != "data" and page.recipe == Recipe() else []
-        if page.recipe.excluded:
-            actions.append(button("Undo the last exclusion", undo_exclusion, "btn-primary"))
-        return [problem_banner(str(page.problem), *actions)]
-    return [
-        html.Div(
-            [icon("lightbulb"), html.Span(problem), button(fix, follow_advice, "toggle", fix=fix)],
-            className="advice",
-        )
-        for problem, fix, _ in page.remember("advice", lambda: advise(page.analysis))
-    ]
-
-
 def status_line(page: Page) -> list[Any]:
     if page.problem:
         return []
@@ -79,6 +48,7 @@ def status_line(page: Page) -> list[Any]:
     facts = [
         f"{used:,} rows" if used == read else f"{used:,} of {read:,} rows",
         f"{len(analysis.active):,} columns",
+        recipe.pivot and "pivoted",
         recipe.transpose and "transposed",
         recipe.log != "none" and "logged",
         recipe.snv and "SNV",
@@ -87,6 +57,7 @@ def status_line(page: Page) -> list[Any]:
         aside and f"{wording.listing(aside, at_most=2)} set aside",
     ]
     warnings = [
+        page.table.set_aside and f"{wording.count(len(page.table.set_aside), 'row')} set aside",
         len(analysis.incomplete)
         and f"{wording.count(len(analysis.incomplete), 'incomplete row')} dropped",
         analysis.imputed.any()

@@ -1,6 +1,6 @@
 """What the server keeps, on what terms, and the means to delete what is one's own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -35,11 +35,15 @@ def records_of(uploads: Iterable[str], library: Library) -> dict[str, Record]:
     }
 
 
-def own_uploads(own: dict[str, Record], settings: Settings) -> html.Section | None:
+def own_uploads(
+    own: dict[str, Record], edited: Mapping[str, bool], settings: Settings
+) -> html.Section | None:
     if not own:
         return None
     listed = table(
-        ["Table", "Action", "Size", "Uploaded"], (_row(*item) for item in own.items()), "limited"
+        ["Table", "Action", "Size", "Uploaded"],
+        (_row(upload, record, edited[upload]) for upload, record in own.items()),
+        "limited",
     )
     remark = (
         f"{terms(settings)} Whoever runs the server can read it too. Only this browser lists these."
@@ -49,10 +53,14 @@ def own_uploads(own: dict[str, Record], settings: Settings) -> html.Section | No
     )
 
 
-def _row(upload: str, record: Record) -> list[Any]:
+def _row(upload: str, record: Record, is_edited: bool) -> list[Any]:
+    reopening: dict[str, Any] = {"data-reopen": upload}
     deleting: dict[str, Any] = {"data-delete": upload, "data-name": record.name}
     return [
-        html.A(wording.shorten(record.name), href=f"?data={upload}"),
+        [
+            html.A(wording.shorten(record.name), href=f"?data={upload}", **reopening),
+            " (could not be read)" if record.is_refused and not is_edited else "",
+        ],
         html.Button("Delete", className="link", **deleting, **aria(label=f"Delete {record.name}")),
         wording.size(record.bytes),
         f"{record.created:%Y-%m-%d %H:%M} UTC",

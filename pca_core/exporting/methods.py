@@ -9,6 +9,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.exporting.export import Export
 from pca_core.naming import axis_points
+from pca_core.reasons import ColumnReason
 from pca_core.statistics.columns import varimax
 from pca_core.version import VERSION
 
@@ -34,7 +35,8 @@ def _data(export: Export) -> list[str]:
     names = list(result.columns)
     is_series = len(names) > 12 and axis_points(names)
     used = f"from {names[0]} to {names[-1]}" if is_series else wording.named(names, 30)
-    turned = "transposed, " * export.analysis.recipe.transpose
+    recipe = export.analysis.recipe
+    turned = ("pivoted, " if recipe.pivot else "") + ("transposed, " if recipe.transpose else "")
     sentences = [
         f"{SIGNATURE} {VERSION} on {wording.quoted(export.title)}, {turned}a table of "
         f"{len(table):,} rows and {len(table.names):,} columns.",
@@ -45,7 +47,7 @@ def _data(export: Export) -> list[str]:
         sentences.append(f"{wording.named(others, 10)} took no part in the fit.")
     ignored = sorted((c for c in columns if c.role == "ignored"), key=lambda c: c.reason)
     for reason, same in groupby(ignored, key=lambda c: c.reason):
-        why = "" if reason == "your choice" else f" ({reason})"
+        why = "" if reason == ColumnReason.CHOSEN else f" ({reason})"
         sentences.append(f"We left out {wording.named([column.name for column in same])}{why}.")
     return sentences
 

@@ -145,7 +145,10 @@ def _columns(export: Export) -> pd.DataFrame:
     )
     with suppress(DataError):
         fitted["KMO"] = adequacy(result).kmo_by_column
-    every = pd.DataFrame(export.analysis.columns, columns=["column", "role", "reason"])
+    every = pd.DataFrame(
+        [(column.name, column.role, str(column.reason)) for column in export.analysis.columns],
+        columns=["column", "role", "reason"],
+    )
     return every.join(fitted, on="column")
 
 

@@ -1,4 +1,4 @@
-"""Make the Table from a file's columns, without the rows and columns that are not data."""
+"""Make the Table from a file's columns, with a note for each decision."""
 
 from dataclasses import replace
 
@@ -8,84 +8,154 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_core import wording
-from pca_core.arrays import Floats, Indices, Mask
+from pca_core.arrays import Indices
+from pca_core.dialect import DecimalMark, Dialect
 from pca_core.errors import ReadError
-from pca_core.reading.column_kinds import FEW_SPELLINGS, ColumnReader
+from pca_core.reading.answers import score_answers
+from pca_core.reading.column_kinds import FEW_SPELLINGS, ColumnReader, Form
 from pca_core.reading.columns import RawColumns
 from pca_core.reading.layout import Layout
-from pca_core.reading.numbers import mark_for
-from pca_core.reading.summaries import find_footer, find_summaries
-from pca_core.table import DecimalMark, Dialect, OddCells, Table, distinct_names
+from pca_core.reading.missing_codes import without_codes
+from pca_core.reading.remarks import find_remarks
+from pca_core.reading.set_aside import RowsAside
+from pca_core.reading.summaries import find_summaries
+from pca_core.table import Doubts, OddCells, Table, distinct_names
+
+NO_ROWS = "There is a header, but no rows of data under it."
 
 
-def assemble(columns: RawColumns, layout: Layout, dialect: Dialect) -> Table:
-    """A table from columns as a file has them: already numbers, or still text."""
-    height, footer_notes = find_footer(columns, layout.numeric)
+def assemble(raw: RawColumns, layout: Layout, dialect: Dialect) -> Table:
+    """The table of a file whose header and remarks had to be found."""
+    raw = layout.aside.take_from(raw, find_remarks(raw, layout.numeric))
     dialect = replace(dialect, header=layout.header_line)
-    table = build_table(columns.first(height), layout.names, dialect, layout.decimal)
-    annotations = tuple(tuple(row[: len(table.names)]) for row in layout.annotations)
+    table = build_table(raw, layout.names, dialect, layout.aside, layout.decimal)
+    width = len(table.names)
+    annotations = [*layout.annotations, *layout.aside.annotations]
     return replace(
-        table, annotations=annotations, notes=(*layout.notes, *footer_notes, *table.notes)
+        table,
+        annotations=tuple(tuple((row + [""] * width)[:width]) for row in annotations),
+        notes=(*layout.notes, *table.notes),
     )
 
 
 def build_table(
-    columns: RawColumns, names: list[str], dialect: Dialect, mark: DecimalMark | None
+    raw: RawColumns,
+    names: list[str],
+    dialect: Dialect,
+    aside: RowsAside | None = None,
+    mark: DecimalMark | None = None,
 ) -> Table:
-    """`mark` is the decimal mark that the columns already parsed had, if they showed one."""
-    reader = ColumnReader(columns, dialect.decimal)
-    mark = reader.settle_ambiguous(
-        dialect.decimal or mark or mark_for(reader.votes), names, dialect
-    )
+    """The table of columns whose names are known. `mark` is the decimal mark seen so far."""
+    aside = aside or RowsAside(dialect)
+    reader = ColumnReader(raw, dialect)
+    mark = reader.settle_decimal_mark(mark, names)
+    reader.fill_in_as_chosen()
 
     width = len(names)
     while width > 1 and not names[width - 1].strip() and reader.empty[width - 1]:
         width -= 1  # trailing separators
-    kept, notes = reader.filled, []
-    values = _compacted(reader.values[:, :width], kept)
-    if len(values) == 0:
-        raise ReadError("There is a header, but no rows of data under it.")
+    texts = {column: text for column, text in (raw.texts | reader.texts).items() if column < width}
+    raw = RawColumns(raw.lines, raw.values[:, :width], texts).without(~reader.filled)
+    if not len(raw.lines):
+        raise ReadError(NO_ROWS)
 
-    def text_of(column: int) -> pa.ChunkedArray:
-        return columns.texts[column] if kept.all() else columns.texts[column].filter(kept)
+    row_names = _row_names(raw, reader)
+    summaries, doubtful = find_summaries(raw.values, row_names, names)
+    doubted = [(int(raw.lines[row]), raw.cells_of(row, 12)) for row in doubtful]
+    raw = aside.take_from(raw, aside.chosen_in(raw) | summaries)
+    if not len(raw.lines):
+        raise ReadError(NO_ROWS)
 
-    labels = next(map(text_of, reader.text_columns), None)
-    if 0 < len(summaries := find_summaries(values, labels, names)) < len(values):
-        texts = [] if labels is None else list(filter(None, labels.take(summaries).to_pylist()))
-        count, which = wording.count(len(summaries), "row"), wording.named(texts) or "the last"
-        notes.append(f"Skipped {count} of totals or other summaries: {which}.")
-        is_data = np.ones(len(values), bool)
-        is_data[summaries] = False
-        values, kept[kept.copy()] = _compacted(values, is_data), is_data
-
-    return Table(
-        names=distinct_names(names[:width]),
-        values=values,
+    distinct = distinct_names(names[:width])
+    lines_aside = [row.line for row in aside.rows]
+    pinned = tuple(row.line for row in aside.rows if row.reason.role == "summary")
+    table = Table(
+        names=distinct,
+        values=raw.values,
         texts={
-            column: pd.Series(pd.array(pc.utf8_trim_whitespace(text_of(column)), dtype="str"))
-            for column in reader.text_columns
+            column: pd.Series(pd.array(pc.utf8_trim_whitespace(raw.texts[column]), dtype="str"))
+            for column in sorted(reader.texts)
         },
         coded=frozenset(reader.coded),
         unnamed=frozenset(column for column in range(width) if not names[column].strip()),
         odd_cells={
-            column: _describe_odd(columns.texts[column], odd, kept)
-            for column, odd in reader.odd.items()
+            column: odd
+            for column, lines in reader.odd.items()
+            if (odd := _describe_odd(raw, column, lines)).total
         },
-        dialect=replace(dialect, decimal=mark),
-        notes=tuple(notes),
+        converted=_conversions(reader),
+        lines=raw.lines,
+        set_aside=aside.rows,
+        doubts=Doubts(
+            dashes=_counts(reader.forms[Form.DASH]),
+            undetected=_counts(reader.forms[Form.UNDETECTED]),
+            summaries=tuple(
+                (line, next(filter(None, cells)))
+                for line, cells in doubted
+                if line not in lines_aside and not aside.is_restored(line)
+            ),
+        ),
+        dialect=replace(
+            dialect,
+            decimal=mark,
+            codes=dialect.codes or (),
+            set_aside=tuple(sorted({*dialect.set_aside, *pinned})),
+        ),
+        notes=(*aside.notes(), *_notes_on_forms(reader, distinct)),
     )
+    return without_codes(score_answers(table), dialect.codes)
 
 
-def _compacted(values: Floats, kept: Mask) -> Floats:
-    """Those rows, moved to the top in place."""
-    height = int(kept.sum())
-    for column in values.T if height < len(values) else []:
-        column[:height] = column[kept]
-    return values[:height]
+def _row_names(raw: RawColumns, reader: ColumnReader) -> pa.ChunkedArray | None:
+    """Each row's first words. "Total" may stand in any of the first columns, even among ids."""
+    columns = [column for column in sorted(raw.texts) if column in reader.texts or column == 0][:3]
+    if not columns:
+        return None
+    first, *others = (raw.texts[column] for column in columns)
+    for text in others:
+        first = pc.if_else(pc.equal(first.fill_null(""), ""), text, first)
+    return first.fill_null("")
 
 
-def _describe_odd(column: pa.ChunkedArray, odd: Indices, kept: Mask) -> OddCells:
-    cells = pd.Series(pd.array(column.take(odd), dtype="str"), odd)
+def _describe_odd(raw: RawColumns, column: int, lines: Indices) -> OddCells:
+    rows = np.searchsorted(raw.lines, lines).clip(max=len(raw.lines) - 1)
+    rows = rows[raw.lines[rows] == lines]
+    cells = pd.Series(pd.array(raw.texts[column].take(rows), dtype="str"), rows)
     firsts = cells.drop_duplicates().head(FEW_SPELLINGS)
-    rows = [int(kept[:row].sum()) for row in firsts.index]
-    return OddCells(len(odd), tuple(zip(rows, map(wording.shorten, firsts), strict=True)))
+    examples = zip(firsts.index.tolist(), map(wording.shorten, firsts), strict=True)
+    return OddCells(len(rows), tuple(examples))
+
+
+def _counts(rows: dict[int, Indices]) -> tuple[tuple[int, int], ...]:
+    return tuple((column, len(found)) for column, found in rows.items())
+
+
+def _treatments(dialect: Dialect) -> dict[Form, str]:
+    """What became of each form of cell that was given a value."""
+    treatments = {
+        Form.BELOW: "below a limit (<x) as half the limit",
+        Form.ABOVE: "above a limit (>x) as the limit",
+        Form.ABBREVIATED: "with K, M, B or T as thousands, millions, billions or trillions",
+    }
+    if dialect.dashes == "zero":
+        treatments[Form.DASH] = "with a dash as 0"
+    if dialect.undetected == "half":
+        treatments[Form.UNDETECTED] = "marked as not detected as half the column's smallest value"
+    return treatments
+
+
+def _conversions(reader: ColumnReader) -> dict[int, str]:
+    described: dict[int, list[str]] = {}
+    for form in _treatments(reader.dialect):
+        for column, rows in reader.forms[form].items():
+            described.setdefault(column, []).append(f"{len(rows):,} {form}")
+    return {column: ", ".join(parts) for column, parts in described.items()}
+
+
+def _notes_on_forms(reader: ColumnReader, names: tuple[str, ...]) -> list[str]:
+    return [
+        f"Read {wording.count(sum(map(len, found.values())), 'cell')} {treatment}, "
+        f"in {wording.named([names[column] for column in found])}."
+        for form, treatment in _treatments(reader.dialect).items()
+        if (found := reader.forms[form])
+    ]

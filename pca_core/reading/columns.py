@@ -1,77 +1,89 @@
-"""A file's columns, gathered part by part: numbers into the table itself, and the rest as text."""
+"""A file's columns, gathered part by part: bare numbers as numbers, and the rest as text."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from pca_core.arrays import Floats, allocate
-
-
-class TextRows(NamedTuple):
-    """Some rows' cells, row after row. In one array, since Arrow spends a while on each it has."""
-
-    cells: pa.Array
-    width: int
-
-    @property
-    def height(self) -> int:
-        return len(self.cells) // self.width
-
-    def end_to_end(self, columns: Sequence[int]) -> pa.Array:
-        starts = np.arange(self.height) * self.width
-        return self.cells.take(np.add.outer(np.array(columns, np.intp), starts).ravel())
-
-    def columns(self, columns: Sequence[int]) -> list[pa.Array]:
-        cells, height = self.end_to_end(columns), self.height
-        return [cells.slice(order * height, height) for order in range(len(columns))]
+from pca_core.arrays import Floats, Indices, Mask, allocate
+from pca_core.dialect import DecimalMark
+from pca_core.table import spell
 
 
 class Part(NamedTuple):
-    """Some rows: their number columns, and each of their other columns."""
+    """Some rows of a file."""
 
-    numbers: Floats
-    texts: list[pa.Array]
-
-    @classmethod
-    def of_batch(cls, batch: pa.RecordBatch, numbers: list[int], texts: list[int]) -> "Part":
-        block = np.empty((batch.num_rows, 0))
-        if numbers:
-            block = batch.select(numbers).to_tensor(null_to_nan=True, row_major=False).to_numpy()
-        return cls(block, [batch.column(position) for position in texts])
+    lines: Indices
+    numbers: Floats  # rows × the store's number columns
+    texts: dict[int, pa.Array]  # the other columns, and the number columns' odd cells among nulls
 
 
 class RawColumns(NamedTuple):
-    values: Floats  # rows × all columns; not yet filled in for those in `texts`
+    lines: Indices
+    values: Floats  # rows × all columns; it holds the cells that `texts` does not
     texts: dict[int, pa.ChunkedArray]
+    mark: DecimalMark | None = None  # the one that the numbers in `values` were written with
 
-    def first(self, rows: int) -> "RawColumns":
-        return RawColumns(self.values[:rows], {n: text[:rows] for n, text in self.texts.items()})
+    def text_of(self, column: int) -> pa.ChunkedArray:
+        """A whole column as text."""
+        text = self.texts[column]
+        if not text.null_count:
+            return text
+        numbers = pa.array(self.values[:, column], from_pandas=True).cast(pa.string())
+        return pc.coalesce(text, numbers, "")
+
+    def cells_of(self, row: int, at_most: int | None = None) -> list[str]:
+        cells = [spell(value) for value in self.values[row, :at_most].tolist()]
+        for column, text in self.texts.items():
+            if column < len(cells) and (cell := text[row].as_py()) is not None:
+                cells[column] = cell
+        return cells
+
+    def without(self, dropped: Mask) -> "RawColumns":
+        """The other rows. They move up in place, so these columns cannot be used again."""
+        if not dropped.any():
+            return self
+        first, kept = int(dropped.argmax()), ~dropped
+        height = int(kept.sum())
+        for column in self.values.T if first < height else []:
+            column[first:height] = column[first:][kept[first:]]
+        texts = {column: text.filter(kept) for column, text in self.texts.items()}
+        return RawColumns(self.lines[kept], self.values[:height], texts, self.mark)
 
 
 class ColumnStore:
     def __init__(self, most_rows: int, width: int, numbers: Collection[int] = ()) -> None:
         self._values, self._height = allocate(most_rows, width), 0
+        self._lines = np.empty(most_rows, np.intp)
         self.numbers = sorted(numbers)
         self.texts = sorted(set(range(width)) - set(numbers))
-        self._chunks: list[list[pa.Array]] = [[] for _ in self.texts]
+        self._chunks: dict[int, list[pa.Array]] = {column: [] for column in self.texts}
         # Adjacent columns are copied together, as one slice.
         breaks = np.flatnonzero(np.diff(self.numbers, prepend=-2, append=-2) != 1).tolist()
         self._runs = list(pairwise(breaks)) if numbers else []
 
     def add(self, part: Part) -> None:
-        block, texts = part
-        for chunks, text in zip(self._chunks, texts, strict=True):
-            chunks.append(text)
+        lines, block, texts = part
+        for column in texts.keys() - self._chunks.keys():
+            self._chunks[column] = [pa.nulls(self._height, pa.string())]
+        nulls = pa.nulls(len(lines), pa.string())
+        for column, chunks in self._chunks.items():
+            chunks.append(texts.get(column, nulls))
         if (infinite := np.isinf(block)).any():
             block = np.where(infinite, np.nan, block)
-        rows = self._values[self._height : self._height + len(block)]
+        rows = np.s_[self._height : self._height + len(lines)]
         for start, end in self._runs:
-            rows[:, self.numbers[start] : self.numbers[end - 1] + 1] = block[:, start:end]
-        self._height += len(block)
+            columns = np.s_[self.numbers[start] : self.numbers[end - 1] + 1]
+            self._values[rows, columns] = block[:, start:end]
+        self._lines[rows] = lines
+        self._height += len(lines)
 
-    def finish(self) -> RawColumns:
-        texts = (pa.chunked_array(chunks, pa.string()) for chunks in self._chunks)
-        return RawColumns(self._values[: self._height], dict(zip(self.texts, texts, strict=True)))
+    def finish(self, mark: DecimalMark | None = None) -> RawColumns:
+        texts = {
+            column: pa.chunked_array(self._chunks[column], pa.string())
+            for column in sorted(self._chunks)
+        }
+        return RawColumns(self._lines[: self._height], self._values[: self._height], texts, mark)

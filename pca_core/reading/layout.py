@@ -6,18 +6,21 @@ import numpy as np
 
 from pca_core import wording
 from pca_core.arrays import Mask
+from pca_core.dialect import DecimalMark, Dialect
 from pca_core.errors import ReadError
 from pca_core.reading.numbers import Cells, mark_for
 from pca_core.reading.records import Record
+from pca_core.reading.set_aside import RowsAside
 from pca_core.reading.survey import Survey
-from pca_core.table import DecimalMark, Dialect
+from pca_core.reasons import RowReason
 
 
 @dataclass(frozen=True)
 class Layout:
     names: list[str]  # as typed, one for each field of a data record; "" where there is none
     header_line: int
-    annotations: list[list[str]]
+    annotations: list[list[str]]  # rows of words above the header
+    aside: RowsAside  # rows below the header that are not data; reading adds to them
     data: list[Record]  # the first data records
     sample: Cells  # the same, read as numbers
     numeric: Mask  # the columns that mostly hold numbers there
@@ -43,33 +46,39 @@ def find_layout(head: list[Record], dialect: Dialect) -> Layout:
     header = (
         survey.find_header(dialect) if dialect.header is None else 0 if dialect.header else None
     )
-    beside = survey.rows_beside(header)
-    start = survey.start_without_header() if header is None else max([header, *beside]) + 1
+    above, below = survey.rows_above(header), survey.rows_below(header)
+    start = survey.start_without_header() if header is None else max([header, *below]) + 1
     if start == len(head):
         raise ReadError("There is a header, but no rows of data under it.")
 
     notes = []
-    if skipped := head[: start if header is None else min([header, *beside])]:
+    if skipped := [head[n] for n in range(start if header is None else header) if n not in above]:
         lines = wording.count(len(skipped), "line")
         notes.append(f"Skipped {lines} above the table, starting with {skipped[0].text}.")
+    if above:
+        lines = wording.numbered("line", [head[row].line for row in above])
+        notes.append(f"Took the words on {lines} as describing the columns.")
     if header is None:
         notes.append("There is no header, so the columns are numbered.")
     elif header == survey.first_solid and not dialect.header:
         notes.append(f"Took the numbers on line {head[header].line} as the columns' names.")
-    notes += [f"Line {head[row].line} is not data: {head[row].text}." for row in beside]
 
     names = [""] * survey.width if header is None else survey.names_in(header, start)
     width = len(names)
-    annotations = [(head[row].cells + [""] * width)[:width] for row in beside]
-    if header is not None and header - 1 in beside:  # a name may span both rows of the header
-        above = annotations[beside.index(header - 1)]
-        names = [name if name.strip() else upper for name, upper in zip(names, above, strict=True)]
+    if header is not None and header - 1 in above:  # a name may span both rows of the header
+        uppers = zip(names, head[header - 1].cells + [""] * width, strict=False)
+        names = [name if name.strip() else upper for name, upper in uppers]
+    aside = RowsAside(dialect)
+    reasons = {row: RowReason.WORDS if survey.words[row] else RowReason.REMARK for row in below}
+    restored = [row for row in below if not aside.add(head[row], reasons[row])]
+    data = [*restored, *range(start, len(head))]
     return Layout(
         names=names,
         header_line=0 if header is None else head[header].line,
-        annotations=annotations,
-        data=head[start:],
-        sample=survey.cells.at(np.s_[start:, :width]),
+        annotations=[head[row].cells for row in above],
+        aside=aside,
+        data=[head[row] for row in data],
+        sample=survey.cells.at(np.s_[data, :width]),
         numeric=survey.numeric[:width],
         notes=notes,
     )

@@ -1,6 +1,6 @@
 """Which cells are numbers, as people write them. Whole arrays of cells at a time."""
 
-import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Indices, Mask
-from pca_core.table import DecimalMark
+from pca_core.dialect import DecimalMark
 
 MISSING_WORDS = [
     *("", "NA", "N/A", "n/a", "N.A.", "NaN", "nan", "<NA>", "NULL", "null", "None", "nil", "\\N"),
-    *("ND", "N.D.", "n/d", "missing", "#N/A", "#NV"),
-    *("?", ".", "..", "...", "-", "--", "—", "*", ":"),
+    *("missing", "#N/A", "#NV", "?", ".", "..", "...", "*", ":"),
 ]
+# These are missing too, unless the user says that they stand for 0 or for a trace.
+DASHES, NOT_DETECTED = ["-", "--", "—"], ["nd", "n.d.", "n/d"]
 # Spreadsheets' errors in any language, and infinities.
 _MISSING = r"^(#[^\s1-9]+[!?]|err:\d+|: [a-z]+|[-+]?(inf|infinity|∞))$"
 _SIGN = r"[\p{Sc}Ј｣Ђ\x80]"  # with what £ and € become if the code page is taken for another
@@ -31,13 +32,19 @@ _LOOKALIKES = str.maketrans(
 )
 # Leading zeros and long runs of digits suggest an identifier, which a float would spoil.
 _CODE = r"^(0\d+|\d{16,})$"
-_DECIMAL_COMMA = re.compile(r"(?<![^\s;|])(-?\d+),(\d+)(?![^\s;|eE])")
+_BELOW, _ABOVE = r"^[<≤] *=? *", r"^[>≥] *=? *"
+_NAMED_LIMIT = r"^(?:< *[a-z]+|bdl|b?lo[dq])$"
+_POWERS = {"[Kk]": 3, "M|mn": 6, "B|bn": 9, "T": 12}
+_ABBREVIATED = rf"\d ?(?:{'|'.join(_POWERS)})(?: ?{_CURRENCY})?$|{_SIGN} ?[\d.,]+m$"
 _DRESSED = [
+    (f"{_BELOW}|{_ABOVE}", ""),
+    (rf"({_SIGN} ?[\d.,]+)m$", r"\1M"),  # after a currency sign, m is no metre
     (rf"^{_CURRENCY} *-$|^- *{_CURRENCY}$", "0"),  # Excel's accounting zero
     (r"""^="(.*)"$|^'""", r"\1"),  # a spreadsheet's ways to keep a number as text
     (rf"^([-+(]?) *{_CURRENCY} *| *(?:{_CURRENCY}|{_UNIT})(\)?)$", r"\1\2"),
     (r"(\d)(?: [bdepu]{1,3}|\*{1,3})$", r"\1"),  # statistical offices' flags, and stars
     (r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$", r"-\1\2"),  # accountants' negatives
+    *((rf"(\d) ?(?:{letters})$", rf"\1e{power}") for letters, power in _POWERS.items()),
 ]
 
 
@@ -57,11 +64,19 @@ class Cells(NamedTuple):
     with_comma: Floats
     unit: Indices  # the same number for the same unit, such as % or mm; 0 for none
     code: Mask
-    censored: Mask  # such as <0.5 or <LOD
+    below: Mask  # such as <0.5, whose value is half the limit
+    above: Mask  # such as >100, whose value is the limit
+    undetected: Mask  # below a limit that is not given, such as <LOD or ND
+    dash: Mask
+    abbreviated: Mask  # such as 2.5M
 
     @property
     def number(self) -> Mask:
         return ~(np.isnan(self.with_point) & np.isnan(self.with_comma))
+
+    @property
+    def censored(self) -> Mask:
+        return self.below | self.above | self.undetected
 
     @property
     def word(self) -> Mask:
@@ -72,15 +87,23 @@ class Cells(NamedTuple):
         """Such as 1,234."""
         return (self.with_point < self.with_comma) | (self.with_point > self.with_comma)
 
-    def in_usual_unit(self) -> "Cells":
-        """0.5 among 40% and 60%, or 2 kg among grams, is not a number of that column."""
+    def in_usual_unit(self, bare_numbers: int = 0) -> "Cells":
+        """0.5 among 40% and 60%, or 2 kg among grams, is not a number of that column.
+
+        `bare_numbers` counts the column's further cells, which have no unit.
+        """
         if not self.unit.any():
             return self
-        counted = self.number & (self.with_point != 0)
+        counted = self.number & (self.with_point != 0) & ~(self.censored & (self.unit == 0))
         tallies = [(counted & (self.unit == unit)).sum(0) for unit in range(self.unit.max() + 1)]
-        stray = counted & (self.unit != np.argmax(tallies, axis=0))
-        point, comma = (np.where(stray, np.nan, own) for own in (self.with_point, self.with_comma))
-        return self._replace(with_point=point, with_comma=comma)
+        tallies[0] += bare_numbers
+        return self.without_values(counted & (self.unit != np.argmax(tallies, axis=0)))
+
+    def without_values(self, where: Mask) -> "Cells":
+        return self._replace(
+            with_point=np.where(where, np.nan, self.with_point),
+            with_comma=np.where(where, np.nan, self.with_comma),
+        )
 
     def votes_for_point(self) -> Indices:
         """For each column: cells that need a decimal point, less those that need a comma."""
@@ -97,10 +120,13 @@ def mark_for(votes: Indices) -> DecimalMark | None:
 
 
 def read_grid(rows: list[list[str]], width: int) -> Cells:
-    """Rows of any length, cut or padded to one width."""
+    """Rows of any length, cut or padded to one width, that may include a header."""
     flat = [cell for row in rows for cell in (row + [""] * (width - len(row)))[:width]]
     cells = read_cells(pa.array(flat, pa.string()))
-    return cells.at(np.arange(len(flat)).reshape(-1, width)).in_usual_unit()
+    grid = cells.at(np.arange(len(flat)).reshape(-1, width))
+    # "<18" and a lone "10K" are as likely to be names as numbers.
+    is_lone = grid.abbreviated & (grid.abbreviated.sum(0) == 1)
+    return grid.without_values(grid.censored | is_lone).in_usual_unit()
 
 
 def read_cells(cells: pa.Array) -> Cells:
@@ -116,36 +142,54 @@ def read_cells(cells: pa.Array) -> Cells:
     bare = typed if undressed is worded else pc.replace_with_mask(typed, is_worded, undressed)
     with_point, with_comma = _values(bare, ".", ","), _values(bare, ",", ".")
     lower, infinite = pc.utf8_lower(worded), np.isinf(with_point) | np.isinf(with_comma)
-    known = pc.is_in(lower, pa.array([word.lower() for word in MISSING_WORDS]))
+
+    def is_one_of(words: list[str]) -> Mask:
+        return _mask(pc.is_in(lower, pa.array([word.lower() for word in words])))
 
     def among_all(of_worded: NDArray[Any]) -> NDArray[Any]:
         found = np.zeros(len(typed), of_worded.dtype)
         found[is_worded] = of_worded
         return found
 
+    is_number = ~(np.isnan(with_point) & np.isnan(with_comma)) & ~infinite
+    below, above = (among_all(matches(worded, sign)) & is_number for sign in (_BELOW, _ABOVE))
+    factor = np.where(infinite, np.nan, np.where(below, 0.5, 1))
+    is_missing = is_one_of([*MISSING_WORDS, *DASHES, *NOT_DETECTED]) | matches(lower, _MISSING)
     return Cells(
         blank=_mask(pc.equal(typed, "")),
-        missing=among_all(_mask(known) | matches(lower, _MISSING)) | infinite,
-        with_point=np.where(infinite, np.nan, with_point),
-        with_comma=np.where(infinite, np.nan, with_comma),
+        missing=among_all(is_missing) | infinite,
+        with_point=with_point * factor,
+        with_comma=with_comma * factor,
         unit=among_all(_units(worded)),
         code=matches(typed, _CODE),
-        censored=among_all(matches(worded, r"^([<>≤≥] *=? *[\w.,]+|BDL|bdl|B?LO[DQ])$")),
+        below=below,
+        above=above,
+        undetected=among_all(is_one_of(NOT_DETECTED) | matches(lower, _NAMED_LIMIT)),
+        dash=among_all(is_one_of(DASHES)),
+        abbreviated=among_all(matches(worded, _ABBREVIATED)) & is_number,
     ).at(encoded.indices.to_numpy())
 
 
-def with_plain_numbers(lines: list[str]) -> list[str]:
-    """Lines with 1.234,5 € reduced to digits, so as not to mislead the separator's detector."""
-    text = pa.array(lines, pa.string())
-    text = pc.replace_substring_regex(text, rf"( ?){_SIGN}([-\d])| ?{_SIGN}", r"\1\2")
-    text = pc.replace_substring_regex(text, rf'(\d) ?{_UNIT}([,;\t|"]|$)|(\d)%', r"\1\2\3")
-    plain = [re.sub(r"(?<=\d)\.(?=\d)", "", line) for line in text.to_pylist()]
-    plain = [
-        line.replace("\t", " ") if re.search(r"\d  +\d.*\d  +\d", line) else line for line in plain
-    ]
-    # One 1,5 on a line may be two fields; several, with gaps between them, are not.
-    counted = ((line, *_DECIMAL_COMMA.subn(r"\1\2", line)) for line in plain)
-    return [without if found > 1 else line for line, without, found in counted]
+def plain_number_pattern(mark: DecimalMark | None) -> str:
+    """While the decimal mark is unknown, only whole numbers are safe: 1.000 may follow 999."""
+    digits = rf"(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?" if mark else r"\d+"
+    return rf"^ *[-+]?{digits} *$"
+
+
+def read_plain_numbers(cells: pa.Array, mark: DecimalMark | None) -> tuple[Floats, Mask | None]:
+    """Each cell that is a bare number, and which cells, if any, are neither that nor missing."""
+    digits = cells
+    if mark == ",":
+        digits = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
+    kind = pa.float64() if mark else pa.int64()
+    with suppress(pa.ArrowInvalid):
+        return np.asarray(digits.cast(kind), np.float64), None
+    is_missing = pc.is_in(cells, pa.array(MISSING_WORDS))
+    with suppress(pa.ArrowInvalid):
+        return np.asarray(pc.if_else(is_missing, None, digits).cast(kind), np.float64), None
+    is_plain = pc.match_substring_regex(cells, plain_number_pattern(mark))
+    numbers = pc.if_else(is_plain, pc.ascii_trim(digits, " "), None).cast(pa.float64())
+    return np.asarray(numbers, np.float64), ~_mask(is_plain) & ~_mask(is_missing)
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
@@ -167,7 +211,8 @@ def _replace_lookalikes(cells: pa.Array) -> pa.Array:
 
 
 def _units(cells: pa.Array) -> Indices:
-    has_unit, units = matches(cells, rf"\d *{_UNIT}\)?$"), np.zeros(len(cells), np.intp)
+    has_unit = matches(cells, rf"\d *{_UNIT}\)?$") & ~matches(cells, _ABBREVIATED)
+    units = np.zeros(len(cells), np.intp)
     spellings = pc.replace_substring_regex(cells.filter(has_unit), r"^.*\d *|\)$", "")
     units[has_unit] = pc.dictionary_encode(spellings).indices.to_numpy() + 1
     return units

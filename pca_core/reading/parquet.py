@@ -1,5 +1,7 @@
 """Read Parquet, whose names and types need no guessing."""
 
+from dataclasses import replace
+from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 
@@ -7,18 +9,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_core.dialect import Dialect
 from pca_core.errors import FormatError
 from pca_core.reading.assemble import build_table
 from pca_core.reading.columns import ColumnStore, Part, RawColumns
 from pca_core.reading.limits import ReadLimits
-from pca_core.table import Dialect, Table
+from pca_core.table import Table
 
-PANDAS_INDEX = "__index_level_"
+UNNAMED_INDEX = "__index_level_"
 LARGEST_EXACT = 2**53
 BATCH_CELLS = 4_000_000
 
 
-def read_parquet(path: Path, limits: ReadLimits) -> Table:
+def read_parquet(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
     from pyarrow import parquet  # noqa: PLC0415 (slow to import, and seldom needed)
 
     try:
@@ -30,23 +33,29 @@ def read_parquet(path: Path, limits: ReadLimits) -> Table:
         limits.check_unpacked(max(stored, 2 * about.num_rows * about.num_columns))
         if not about.num_rows or not about.num_columns:
             raise FormatError("The Parquet file has no rows.")
-        columns = _gather(file)
-    except (pa.ArrowException, OSError, UnicodeError):
+        raw, fields = _gather(file), file.schema_arrow.names
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+    except (pa.ArrowException, OSError, UnicodeError, JSONDecodeError):
         raise FormatError("The Parquet file is damaged or cut short. Export it again.") from None
-    names = ["index" if name.startswith(PANDAS_INDEX) else name for name in file.schema_arrow.names]
-    return build_table(columns, names, Dialect(), None)
+    names = ["index" if name.startswith(UNNAMED_INDEX) else name for name in fields]
+    row_names = frozenset(column for column, name in enumerate(fields) if name in index)
+    return replace(build_table(raw, names, dialect), row_names=row_names)
 
 
 def _gather(file: Any) -> RawColumns:
     fields, inexact = list(file.schema_arrow), _inexact_integers(file)
     is_number = [_is_number(field.type) and field.name not in inexact for field in fields]
     store = ColumnStore(file.metadata.num_rows, len(fields), np.flatnonzero(is_number).tolist())
+    first_line = 1
     for batch in file.iter_batches(max(1, BATCH_CELLS // len(fields))):
         batch.validate(full=True)
         columns = list(map(_converted, batch.columns, is_number))
-        store.add(
-            Part.of_batch(pa.record_batch(columns, batch.schema.names), store.numbers, store.texts)
-        )
+        numbers = np.empty((len(store.numbers), len(batch)))
+        for target, column in zip(numbers, store.numbers, strict=True):
+            target[:] = columns[column].to_numpy(zero_copy_only=False)
+        texts = {column: columns[column] for column in store.texts}
+        store.add(Part(first_line + np.arange(len(batch)), numbers.T, texts))
+        first_line += len(batch)
     return store.finish()
 
 
@@ -71,6 +80,9 @@ def _converted(column: pa.Array, is_number: bool) -> pa.Array:
     kind = column.type
     if is_number:
         return column if kind == pa.float64() else column.cast(pa.float64(), safe=False)
-    if pa.types.is_nested(kind) or pa.types.is_binary(kind):
+    if kind == pa.uuid():
+        return pa.array([str(cell or "") for cell in column.to_pylist()], pa.string())
+    try:
+        return column.cast(pa.string()).fill_null("")
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, or bytes that are no text
         return pa.repeat(f"({kind})", len(column))
-    return column.cast(pa.string()).fill_null("")

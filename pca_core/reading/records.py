@@ -1,13 +1,15 @@
 """A line of a file, split into cells that are still text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pca_core import wording
+from pca_core.dialect import Dialect
 from pca_core.reading.limits import ReadLimits
 
 HEAD_RECORDS, HEAD_CELLS, HEAD_FULL_ROWS = 500, 20_000, 8
+MOST_WIDE_COMMENTS = LONGEST_FOOTER = 100
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|//|[!@][A-Za-z]")
 
 
@@ -33,13 +35,23 @@ class Record(NamedTuple):
         return wording.quoted(" ".join(self.filled[:20]))
 
 
+class Preview(NamedTuple):
+    """The top of a file, as it was split."""
+
+    dialect: Dialect
+    records: Sequence[Record] = ()
+    sheets: Sequence[str] = ()
+
+
 def take_head(records: Iterable[Record], limits: ReadLimits = ReadLimits()) -> list[Record]:
     head: list[Record] = []
     cells = widest = 0
     for record in records:
         limits.check_shape(1, len(record.cells))
         head.append(record)
-        cells, widest = cells + len(record.cells), max(widest, len(record.cells))
+        widest = max(widest, len(record.cells))
+        # Dozens of comments, each as wide as the table, may stand above it.
+        cells += 0 if record.is_comment and len(head) < MOST_WIDE_COMMENTS else len(record.cells)
         if len(head) == HEAD_RECORDS or cells >= max(HEAD_CELLS, HEAD_FULL_ROWS * widest):
             break
     return head

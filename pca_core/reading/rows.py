@@ -1,75 +1,58 @@
-"""Gather records into columns one at a time, so that a faulty line can be named."""
+"""The careful route: gather records one at a time, so that a faulty line can be named."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-
-import numpy as np
-import pyarrow as pa
 
 from pca_core import wording
+from pca_core.dialect import SEPARATOR_NAMES, Dialect
 from pca_core.errors import ReadError
-from pca_core.reading.columns import TextRows
 from pca_core.reading.layout import Layout
 from pca_core.reading.numbers import read_grid
-from pca_core.reading.records import Record
-from pca_core.table import SEPARATOR_NAMES, Dialect
-
-BATCH_CELLS = 2_000_000
-LONGEST_FOOTER = 100
+from pca_core.reading.records import LONGEST_FOOTER, Record
+from pca_core.reasons import RowReason
 
 
 class Gatherer:
-    """Gives parts of the table, all as text, and notes the lines that it left out or mended."""
+    """Brings records to the table's width, and sets aside or refuses those that do not fit."""
 
     def __init__(self, layout: Layout, dialect: Dialect) -> None:
         self.layout, self.dialect, self.width = layout, dialect, layout.width
-        self.numbers_end = int(np.flatnonzero(layout.numeric).max(initial=-1)) + 1
-        self.comments: list[int] = []
-        self.uneven: list[int] = []
-        self.footer: list[Record] = []
+        self.numbers_end = int(layout.numeric.nonzero()[0].max(initial=-1)) + 1
+        self.padded: list[int] = []
+        self.waiting: list[Record] = []  # uneven lines, which are a footer if no data follows
 
-    def parts(self, records: Iterable[Record]) -> Iterator[TextRows]:
-        return self._in_parts(self._even_rows(records))
-
-    def before_other_rows(self) -> Iterator[TextRows]:
-        """Data follows that was read elsewhere, so what looked like a footer is none."""
-        return self._in_parts(self._settle_uneven() if self.footer else iter([]))
-
-    def at_the_end(self) -> Iterator[TextRows]:
-        return (
-            self.before_other_rows() if any(map(self._looks_like_data, self.footer)) else iter([])
-        )
-
-    def _in_parts(self, rows: Iterator[list[str]]) -> Iterator[TextRows]:
-        width = self.width
-        while flat := list(chain.from_iterable(islice(rows, max(1, BATCH_CELLS // width)))):
-            yield TextRows(pa.array(flat), width)
-
-    def _even_rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
+    def even_records(self, records: Iterable[Record]) -> Iterator[Record]:
         for record in records:
             if (cells := self._evened(record)) is not None:
-                if self.footer:  # data follows, so that was no footer
-                    yield from self._settle_uneven()
-                yield cells
-            elif record.is_comment:
-                self.comments.append(record.line)
+                yield from self.before_more_data()
+                yield Record(record.line, cells)
+            elif record.is_comment and not _looks_like_data(record):
+                if not self.layout.aside.add(record, RowReason.REMARK):
+                    yield from self.before_more_data()
+                    yield self._padded(record)
             else:
-                self.footer.append(record)
-                if len(self.footer) > LONGEST_FOOTER:
-                    yield from self._settle_uneven()
+                self.waiting.append(record)
+                if len(self.waiting) > LONGEST_FOOTER:
+                    yield from self.before_more_data()
+
+    def before_more_data(self) -> Iterator[Record]:
+        """Deal with the waiting lines as faults, since they turn out not to be a footer."""
+        waiting, self.waiting = self.waiting, []
+        for record in waiting:
+            if self.dialect.uneven == "refuse" and not self.layout.aside.is_restored(record.line):
+                raise ReadError(self._complaint(record))
+            if self.dialect.uneven != "skip" or not self.layout.aside.add(record, RowReason.UNEVEN):
+                yield self._padded(record)
+
+    def at_the_end(self) -> Iterator[Record]:
+        if any(map(_looks_like_data, self.waiting)):
+            yield from self.before_more_data()
+        for record in self.waiting:
+            if not self.layout.aside.add(record, RowReason.REMARK):
+                yield self._padded(record)
 
     def notes(self) -> list[str]:
-        notes = []
-        if self.comments:
-            notes.append(f"Skipped comments on {_lines(self.comments)}.")
-        if self.uneven:
-            done = "Skipped" if self.dialect.uneven == "skip" else "Padded or cut"
-            notes.append(f"{done} {_lines(self.uneven)}: not {self.width} fields long.")
-        if self.footer:
-            notes.append(
-                f"Skipped the footer from line {self.footer[0].line:,}: {self.footer[0].text}."
-            )
-        return notes
+        lines = wording.numbered("line", self.padded)
+        return [f"Padded or cut {lines}: not {self.width} fields long."] if self.padded else []
 
     def _evened(self, record: Record) -> list[str] | None:
         """The record at the table's width, where there is only one way to get it there."""
@@ -85,37 +68,33 @@ class Gatherer:
             return cells + [""] * (self.width - len(cells))
         return None
 
-    def _looks_like_data(self, record: Record) -> bool:
-        cells = read_grid([record.cells], len(record.cells))
-        numbers = int(cells.number.sum())
-        return 2 * numbers >= len(record.filled) and not record.cells[0].rstrip().endswith(":")
-
-    def _settle_uneven(self) -> Iterator[list[str]]:
-        if self.dialect.uneven == "refuse":
-            raise ReadError(self._complaint(self.footer[0]))
-        self.uneven += [record.line for record in self.footer]
-        if self.dialect.uneven == "pad":
-            yield from ((record.cells + [""] * self.width)[: self.width] for record in self.footer)
-        self.footer = []
+    def _padded(self, record: Record) -> Record:
+        self.padded.append(record.line)
+        return Record(record.line, (record.cells + [""] * self.width)[: self.width])
 
     def _complaint(self, record: Record) -> str:
         others = "the header has" if self.layout.header_line else "the other lines have"
-        separator = SEPARATOR_NAMES[self.dialect.separator or ","]
-        hint = (
-            f"Is there an unquoted {separator} in a cell?"
-            if len(record.cells) > self.width
-            else "Is a value missing, or the line cut short?"
-        )
+        separator = self.dialect.separator or ","
+        if any(cell.startswith('"') for cell in record.cells):
+            hint = 'It opens a quote (") that is never closed.'
+        elif len(record.cells) > self.width:
+            hint = f"Is there an unquoted {SEPARATOR_NAMES.get(separator, separator)} in a cell?"
+        else:
+            hint = "Is a value missing, or the line cut short?"
         return (
             f"Line {record.line:,} has {wording.count(len(record.cells), 'field')}, "
             f"but {others} {self.width:,}: {record.text}. {hint}"
         )
 
 
+def _looks_like_data(record: Record) -> bool:
+    if record.cells[0].rstrip().endswith(":") or record.cells[0].strip() == "#":
+        return False
+    if not any(map(_is_plain_number, record.cells)) and record.is_comment:
+        return False
+    numbers = int(read_grid([record.cells], len(record.cells)).number.sum())
+    return 2 * numbers >= len(record.filled) + 2 * record.is_comment
+
+
 def _is_plain_number(cell: str) -> bool:
     return cell.strip().lstrip("-").replace(".", "").replace(",", "").isdigit()
-
-
-def _lines(numbers: list[int]) -> str:
-    listed = wording.listing([f"{number:,}" for number in numbers], at_most=10)
-    return f"line{'s' * (len(numbers) > 1)} {listed}"

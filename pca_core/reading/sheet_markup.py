@@ -215,7 +215,8 @@ def _ods_rows_and_columns(xml: bytes, sheet: str) -> Iterator[Element]:
 
 def _ods_run(element: Element, count: str, start: int, limit: int) -> range:
     """Return the rows or columns that an element repeats over or spans, cut off at `limit`."""
-    return range(start, min(start + _positive(element.get(f"{TABLE}number-{count}", 1)), limit))
+    length = int(element.get(f"{TABLE}number-{count}", 1)) or 1  # pandas writes 0 for "no span"
+    return range(start, min(start + _positive(length), limit))
 
 
 def _part(archive: zipfile.ZipFile, path: str) -> bytes:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pca_core.arrays import Indices
 from pca_core.reading.limits import ReadLimits
 
 SPAN_BYTES = 1 << 19
@@ -18,11 +19,18 @@ class Span(NamedTuple):
     first_line: int  # from 1
     filled_lines: int
     is_ascii: bool
+    has_blank_lines: bool
 
     def read(self, path: Path) -> bytes:
         with path.open("rb") as file:
             file.seek(self.start)
             return file.read(self.end - self.start)
+
+    def lines_in(self, body: bytes) -> Indices:
+        """The numbers of the span's lines that are not blank."""
+        if not self.has_blank_lines:
+            return self.first_line + np.arange(self.filled_lines)
+        return self.first_line + np.flatnonzero(list(map(bool, body.splitlines())))
 
 
 def find_spans(path: Path, limits: ReadLimits) -> list[Span]:
@@ -36,7 +44,8 @@ def find_spans(path: Path, limits: ReadLimits) -> list[Span]:
             lines += np.count_nonzero(returns[:-1] > ends[1:]) + returns[-1]  # those on their own
             ends |= returns
         filled = np.count_nonzero(ends[1:] > ends[:-1]) + (not ends[-1])
-        spans.append(Span(start, start + length, line, int(filled), block.isascii()))
+        has_blanks = bool(filled < lines + (not ends[-1]))
+        spans.append(Span(start, start + length, line, int(filled), block.isascii(), has_blanks))
         start, line = start + length, line + int(lines)
     return spans
 
@@ -52,6 +61,7 @@ def joined(spans: list[Span], size: int) -> list[Span]:
                 end=span.end,
                 filled_lines=last.filled_lines + span.filled_lines,
                 is_ascii=last.is_ascii and span.is_ascii,
+                has_blank_lines=last.has_blank_lines or span.has_blank_lines,
             )
     return larger
 

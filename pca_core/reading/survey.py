@@ -1,13 +1,14 @@
 """Weigh the first records of a file: which are titles, names, units and data?"""
 
 from collections import Counter
+from itertools import takewhile
 
 import numpy as np
 
+from pca_core.dialect import Dialect
 from pca_core.reading.number_header import is_header_of_numbers
 from pca_core.reading.numbers import read_grid
 from pca_core.reading.records import Record
-from pca_core.table import Dialect
 
 
 class Survey:
@@ -18,6 +19,8 @@ class Survey:
         lengths = np.array([len(record.cells) for record in head])
         self.cells = cells = read_grid([record.cells for record in head], int(lengths.max()))
         self.comment = np.array([record.is_comment for record in head])
+        if not cells.number[~self.comment].any():  # every row's name starts with such a mark
+            self.comment &= ~cells.number.any(1)
         number, word = cells.number & ~self.comment[:, None], cells.word
 
         # The table is as wide as the records that hold most of the numbers.
@@ -48,19 +51,27 @@ class Survey:
             return self.first_solid
         return best
 
-    def rows_beside(self, header: int | None) -> list[int]:
-        """Rows of words that touch the header: units, or the groups of a table's columns."""
+    def rows_above(self, header: int | None) -> list[int]:
+        """Rows of words, as wide as the table, that lead up to the header: its columns' groups."""
         if header is None or self.first_solid is None:
             return []
         rows = []
-        for step in (-1, 1):
-            row = header + step
-            while 0 <= row < len(self.head) and self._is_annotation(row, above=step < 0):
-                if step < 0 and self.head[row].line + 1 != self.head[row + 1].line:
-                    break
+        for row in reversed(range(header)):
+            if self.head[row].line + 1 != self.head[row + 1].line:
+                break
+            if self.comment[row]:  # as in "!Sample_title", with a cell for every column
+                rows += [row] if len(self.head[row].filled) == self.width > 2 else []
+            elif self._fits(row) and self.words[row] > 1:
                 rows.append(row)
-                row += step
-        return sorted(rows)
+            else:
+                break
+        return [row for row in reversed(rows) if self.head[row].cells[0][:2] != "# "]
+
+    def rows_below(self, header: int | None) -> list[int]:
+        """Comments, and rows of words such as units, between the header and the data."""
+        if header is None or self.first_solid is None:
+            return []
+        return list(takewhile(self._is_annotation, range(header + 1, len(self.head))))
 
     def start_without_header(self) -> int:
         start = self.first_solid or 0
@@ -84,7 +95,9 @@ class Survey:
         return names + [""] * (self.width - len(names))
 
     def _is_sparse_data(self, row: int) -> bool:
-        is_full = self.filled[row] >= max(self.used, 3) and not self.comment[row]
+        if self.comment[row]:
+            return self.head[row].cells[0].strip() != "#" and self._is_data_despite_its_mark(row)
+        is_full = self.filled[row] >= max(self.used, 3)
         return bool(self.numbers[row] > self.words[row] or (is_full and not self.words[row]))
 
     def _has_row_names(self, start: int) -> bool:
@@ -114,18 +127,27 @@ class Survey:
     def _variety(self, row: int) -> int:
         return len(set(self.head[row].filled))
 
-    def _header_merit(self, row: int) -> tuple[bool, bool, bool, int, int]:
-        """Best: in the same paragraph as the data, of its width, and with distinct names."""
+    def _header_merit(self, row: int) -> tuple[bool, bool, bool, float, int]:
+        """Best: of the data's width, in its paragraph, and the first that names each column."""
         assert self.first_solid is not None
         paragraph = self.head[self.first_solid].line - self.head[row].line
         paragraph -= sum("".join(r.cells).count("\n") for r in self.head[row : self.first_solid])
         remark = self.comment[row] and self.head[row].cells[0] != "#"
         over_numbers = zip(self.head[row].cells, self.numeric, strict=False)
-        variety = len({cell for cell, numeric in over_numbers if numeric and cell.strip()})
-        variety += self.numeric[0] and self.cells.blank[row, 0]  # an index has no name
+        names = [cell for cell, numeric in over_numbers if numeric and cell.strip()]
+        is_index = int(self.numeric[0] and self.cells.blank[row, 0])  # an index has no name
+        variety = (len(set(names)) + is_index) / max(self.numeric.sum(), 1)
+        # A header may repeat a name; a row of groups or units repeats most of its words.
+        if variety > 0.6 and len(names) + is_index == self.numeric.sum():
+            variety = 1
         return self._fits(row), not remark, paragraph == self.first_solid - row, variety, -row
 
-    def _is_annotation(self, row: int, above: bool) -> bool:
-        if above:
-            return bool(self._fits(row) and self.words[row] > 1 and not self.comment[row])
-        return bool(self.comment[row] or (self.words[row] and not self.numbers[row]))
+    def _is_annotation(self, row: int) -> bool:
+        if self.comment[row]:
+            return not self._is_data_despite_its_mark(row)
+        return bool(self.words[row] and not self.numbers[row])
+
+    def _is_data_despite_its_mark(self, row: int) -> bool:
+        """A row called "#1" or "@ann" only looks like a comment."""
+        numbers = self.cells.number[row, self.numeric].sum()
+        return bool(len(self.head[row].cells) == self.width and numbers > self.words[row])

@@ -4,25 +4,24 @@ import codecs
 import csv
 import io
 import re
+import tempfile
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import cast, get_args
 
 import chardet
 import pyarrow as pa
-from clevercsv import Detector
 
-from pca_core.errors import FormatError, ReadError
+from pca_core.dialect import Dialect
+from pca_core.errors import SAVE_AS, FormatError, ReadError
 from pca_core.reading.limits import ReadLimits
-from pca_core.reading.numbers import with_plain_numbers
 from pca_core.reading.records import Record
-from pca_core.reading.source import SAVE_AS, scratch_file
+from pca_core.reading.separator import SEPARATOR_LINE, find_separator, split_lines
 from pca_core.reading.spans import Span, find_spans
-from pca_core.table import Dialect, Separator
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -37,10 +36,10 @@ ENCODINGS = {
 }
 # cp1250 is offered but not guessed: on short samples it is confused with cp1252.
 GUESSED_ENCODINGS = [name for name in ENCODINGS if name != "cp1250"]
-SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t|]*\s*', re.IGNORECASE)
 WRAPPED_LINE = re.compile(r'"(?:[^"]|"")*+"\s*')
-SAMPLE_LINES, SAMPLE_WIDTH = 100, 400
-TELLING_SPANS = 16
+BETWEEN_WORDS = re.compile(rb"[-.,;\t ]+")
+SAMPLE_LINES, SAMPLE_CHARACTERS = 500, 1_000_000
+TELLING_WORDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,7 @@ class Text:
     path: Path  # UTF-8
     spans: list[Span]
     dialect: Dialect
+    stray_quotes: set[int] = field(default_factory=set)  # the lines on which one was met
 
     def spans_from(self, line: int) -> list[Span]:
         first = max(n for n, span in enumerate(self.spans) if span.first_line <= line)
@@ -57,35 +57,66 @@ class Text:
         if line == 1 and span.read(self.path).startswith(codecs.BOM_UTF8):
             skipped = len(codecs.BOM_UTF8)
         filled = span.filled_lines - sum(bool(own.strip(b"\r\n")) for own in above)
-        shorter = Span(span.start + skipped, span.end, line, filled, span.is_ascii)
+        shorter = span._replace(start=span.start + skipped, first_line=line, filled_lines=filled)
         return [shorter, *self.spans[first + 1 :]]
 
     def records(self, span: Span | None = None) -> Iterator[Record]:
         """The lines that hold something, split into cells; a quoted cell may span lines."""
-        separator = self.dialect.separator or ","
+        separator, line = self.dialect.separator or ",", span.first_line if span else 1
+        unread, again = _lines(self.path, span), deque[str]()
         spanned: list[str] = []
 
         def feed() -> Iterator[str]:
-            for line in _lines(self.path, span):
-                spanned.append(line.replace("\t", " ").strip() + "\n" if separator == " " else line)
-                yield spanned[-1]
+            while text := again.popleft() if again else next(unread, ""):
+                spanned.append(text)
+                yield text
 
-        line = span.first_line if span else 1
-        try:
-            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
-                if len(spanned) > 1:  # a stray quote swallows lines, and only strict mode says so
-                    next(
-                        csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True)
-                    )
-                if any(map(str.strip, cells)) and not SEPARATOR_LINE.fullmatch(spanned[0]):
-                    yield Record(line, cells)
-                line += len(spanned)
-                spanned.clear()
-        except csv.Error:
-            raise ReadError(
-                f'Line {line:,} opens a quote (") that is never closed, or has a cell of over '
-                f"{csv.field_size_limit():,} characters. Mend that line."
-            ) from None
+        reader = split_lines(feed(), separator)
+        while True:
+            try:
+                cells = next(reader, None)
+            except csv.Error:
+                if len(spanned) == 1:
+                    limit = f"{csv.field_size_limit():,} characters"
+                    raise ReadError(f"Line {line:,} has a cell of over {limit}.") from None
+                cells = []
+            if cells is None:
+                return
+            if _has_stray_quote(spanned, cells, separator):
+                self.stray_quotes.add(line)
+                again.extendleft(reversed(spanned[1:]))
+                del spanned[1:]
+                cells, reader = (
+                    _split_past_quote(spanned[0], separator),
+                    split_lines(feed(), separator),
+                )
+            if any(map(str.strip, cells)) and not SEPARATOR_LINE.fullmatch(spanned[0]):
+                yield Record(line, cells)
+            line += len(spanned)
+            spanned.clear()
+
+
+def _has_stray_quote(lines: list[str], cells: list[str], separator: str) -> bool:
+    """Whether the quote that made one record of these lines was not meant to open a cell."""
+    if len(lines) == 1:
+        return bool(cells) and cells[-1].endswith(("\r", "\n"))
+    try:
+        next(split_lines(lines, separator, strict=True))
+    except csv.Error:
+        return True
+    # Two stray quotes, such as ditto marks, would swallow the whole rows between them.
+    return len(cells) > 2 and all(line.count(separator) == len(cells) - 1 for line in lines)
+
+
+def _split_past_quote(line: str, separator: str) -> list[str]:
+    *cells, quoted = next(split_lines([line], separator))
+    return [*cells, *('"' + quoted.rstrip("\r\n")).split(separator)]
+
+
+@contextmanager
+def scratch_file() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder, "table")
 
 
 @contextmanager
@@ -114,12 +145,12 @@ def open_text(path: Path, dialect: Dialect, limits: ReadLimits) -> Iterator[Text
 
         if not any(map(str.strip, _lines(path))):
             raise FormatError("The file is empty.")
-        sample = list(islice(_lines(path), SAMPLE_LINES))
+        sample = _first_lines(path)
         if all(WRAPPED_LINE.fullmatch(line) for line in sample if line.strip()):
             # A CSV that was opened in one spreadsheet column and saved again.
             path, spans = rewritten(map(_unwrap, _lines(path)))
             sample = list(map(_unwrap, sample))
-        separator = dialect.separator or _detect_separator(sample)
+        separator = dialect.separator or find_separator(sample)
         yield Text(path, spans, replace(dialect, encoding=encoding, separator=separator))
 
 
@@ -134,31 +165,29 @@ def _lines(path: Path, span: Span | None = None) -> Iterator[str]:
 
 
 def _detect_encoding(path: Path, spans: list[Span]) -> str:
-    # Past the start, plain ASCII says nothing about the encoding.
-    telling = [spans[0], *(span for span in spans[1:] if not span.is_ascii)][:TELLING_SPANS]
-    sample = b"".join(span.read(path) for span in telling)
+    sample = spans[0].read(path)
+    if b"\0" not in sample:  # UTF-16 and binary files show in all their bytes
+        # Digits and plain words would drown the evidence of a few accents.
+        telling = (span.read(path) for span in spans if not span.is_ascii)
+        lines = (line for text in telling for line in text.splitlines() if not line.isascii())
+        words = (word for line in lines for word in BETWEEN_WORDS.split(line) if not word.isascii())
+        sample = b" ".join(islice(words, TELLING_WORDS))
     found = chardet.detect(
-        sample, max_bytes=len(sample), include_encodings=GUESSED_ENCODINGS, compat_names=False
+        sample, max_bytes=len(sample) + 1, include_encodings=GUESSED_ENCODINGS, compat_names=False
     )
     if found["encoding"] is None:
         raise FormatError(f"This is not a text file, a workbook or Parquet. {SAVE_AS}")
     return found["encoding"]
 
 
+def _first_lines(path: Path) -> list[str]:
+    lines, size = [], 0
+    for line in islice(_lines(path), SAMPLE_LINES):
+        lines.append(line)
+        if (size := size + len(line)) > SAMPLE_CHARACTERS:
+            break
+    return lines
+
+
 def _unwrap(line: str) -> str:
     return line.strip()[1:-1].replace('""', '"') + "\n" if WRAPPED_LINE.fullmatch(line) else line
-
-
-def _detect_separator(lines: list[str]) -> Separator:
-    if declared := SEPARATOR_LINE.fullmatch(lines[0]):
-        return cast(Separator, declared[1])
-    # Titles come first, so the later lines say more; and the detector is slow on long lines.
-    starts = [_cut(line.rstrip("\r\n")) for line in lines if line.strip()][-40:]
-    sample = "\n".join(with_plain_numbers(starts))
-    found = Detector().detect(sample, delimiters=list(get_args(Separator)))
-    return cast(Separator, found.delimiter if found and found.delimiter else ",")
-
-
-def _cut(line: str) -> str:
-    start = line[:SAMPLE_WIDTH].replace("\0", "")  # the detector refuses NUL
-    return start + '"' if len(line) > SAMPLE_WIDTH and start.count('"') % 2 else start

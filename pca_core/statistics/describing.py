@@ -3,12 +3,23 @@
 import numpy as np
 
 from pca_core import wording
-from pca_core.advice import is_curve
 from pca_core.analysis import Analysis
+from pca_core.arrays import evenly_spaced
+from pca_core.naming import series_among
+from pca_core.result import Result
 from pca_core.statistics.columns import Loadings
 from pca_core.statistics.supplementary import Association
 
 NAMED = 3
+
+
+def is_curve(result: Result) -> bool:
+    """Whether each row is a spectrum or a series: by the columns' names, or by being smooth."""
+    if len(result.columns) < 20:
+        return False
+    sample = result.centered.take(evenly_spaced(len(result.rows), 50))
+    is_smooth = np.mean(np.diff(sample) ** 2) < 0.05 * np.mean(sample**2)
+    return bool(is_smooth or series_among(result.columns.tolist(), range(len(result.columns))))
 
 
 def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[Association]) -> str:

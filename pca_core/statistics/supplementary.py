@@ -13,7 +13,9 @@ from pca_core.centering import Centered
 from pca_core.errors import DataError
 from pca_core.labels import row_labels, spell_labels
 from pca_core.pca import LARGEST
+from pca_core.recipe import Recipe, Scoring
 from pca_core.roles import having
+from pca_core.scoring import scores_of
 from pca_core.statistics.groups import share_between
 from pca_core.table import MISSING_LEVEL, Table
 
@@ -64,11 +66,25 @@ class NewRows(NamedTuple):
     notes: list[str]
 
 
+def _recipe_for(second: Table, analysis: Analysis) -> Recipe:
+    """The same shape as the fitted table, and the same scores for the same words."""
+    fitted, recipe = analysis.table, analysis.recipe
+    shaping = Recipe(pivot=recipe.pivot, transpose=recipe.transpose)
+    shaped = arrange(second, shaping)[0] if fitted.rated else second
+    scorings = tuple(
+        Scoring(shaped.names.index(name), tuple(scores_of(fitted, column).items()))
+        for column in fitted.rated
+        if (name := fitted.names[column]) in shaped.names
+        and shaped.names.index(name) in shaped.texts
+    )
+    return replace(shaping, scorings=scorings)
+
+
 @quietly
 def project(analysis: Analysis, table: Table) -> NewRows:
     """Prepare another table's rows as the fitted ones were, matching columns by name."""
     recipe = analysis.recipe
-    table, columns = arrange(table, replace(recipe, roles=None, roles_in_file=None))
+    table, columns = arrange(table, _recipe_for(table, analysis))
     # SNV was taken over all active columns, before the most variable were picked.
     needed = having(analysis.columns, "active") if recipe.snv else analysis.active.tolist()
     position = {name: n for n, name in enumerate(table.names) if table.has_numbers(n)}

@@ -1,4 +1,12 @@
+import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
+
+FARMS = pd.DataFrame(
+    np.random.default_rng(0).normal([20, 50, 9], 1, (12, 3)).round(2),
+    pd.Index([f"Farm {letter}" for letter in "abcdefghijkl"], name="farm"),
+    ["rye", "oats", "flax"],
+)
 
 
 def test_a_failed_reading_can_be_corrected(visit, write):
@@ -40,11 +48,11 @@ def test_the_table_is_paged_and_linked_to_the_selection(visit):
     assert visitor.wait_for_rows(150).selected("raw") == [[], [], [49]]
 
 
-def test_advice_offers_its_fix(visit):
+def test_a_question_offers_its_fix(visit):
     visitor = visit("?example=wine")
     visitor.click("Center only")
-    expect(visitor.page.locator(".advice")).to_contain_text('"proline" makes up')
-    visitor.page.locator(".advice button").click()
+    expect(visitor.page.locator(".question")).to_contain_text('"proline" makes up')
+    visitor.click("Yes, standardize")
     expect(visitor.page.locator("#variance-table")).to_contain_text("4.706")
 
 
@@ -56,3 +64,61 @@ def test_preparing_and_a_mistyped_value(visit):
     visitor.type("Keep the most variable columns", "5")
     expect(visitor.status).to_contain_text("5 columns")
     expect(visitor.page.locator("#message")).to_be_hidden()
+
+
+def test_a_long_table_is_reached_by_answering_and_the_answers_are_in_the_link(visit, write):
+    long = FARMS.reset_index().melt("farm", var_name="crop")
+    parts = pd.concat([long.assign(part="Total"), long.assign(part="Organic", value=1.5)])
+    visitor = visit().wait_for_rows(50)
+    visitor.upload(write(parts.to_csv(index=False)))
+    expect(visitor.page.locator(".question")).to_contain_text("long table")
+    visitor.click("Yes, pivot")
+    visitor.click('Only "Total"')
+    expect(visitor.page.locator(".question")).to_have_count(0)
+    other = visit(visitor.page.url).wait_for_rows(12)
+    largest = np.linalg.eigvalsh(FARMS.corr())[-1]
+    expect(other.page.locator("#variance-table")).to_contain_text(f"{largest:.3f}")
+    expect(other.page.locator(".question")).to_have_count(0)
+
+
+def test_a_row_set_aside_is_counted_and_comes_back_in_one_click(visit, write):
+    visitor = visit().wait_for_rows(50)
+    visitor.upload(write(pd.concat([FARMS, FARMS.sum().to_frame("Total").T]).to_csv()))
+    expect(visitor.wait_for_rows(12).status).to_contain_text("1 row set aside")
+    visitor.click("Data")
+    expect(visitor.page.locator(".set-aside")).to_contain_text("the sum of other rows")
+    visitor.click("Bring back")
+    expect(visitor.status).to_contain_text("13 rows")
+
+
+def test_an_upload_reopens_with_its_corrections(visit, write):
+    visitor = visit().wait_for_rows(50)
+    page = visitor.page
+    visitor.upload(write(FARMS.to_csv(), "farms.csv"))
+    visitor.wait_for_rows(12).click("Data")
+    page.get_by_label("Header").select_option("3")
+    expect(visitor.status).to_contain_text("10 rows")
+    for reopen in (
+        lambda: page.get_by_label("Dataset").select_option(label="farms.csv"),
+        page.get_by_role("link", name="farms.csv").click,
+    ):
+        page.get_by_label("Dataset").select_option("iris")
+        expect(visitor.status).to_contain_text("150 rows")
+        page.reload()
+        reopen()
+        expect(visitor.status).to_contain_text("10 rows")
+
+
+def test_a_refused_file_is_no_dataset_but_can_be_deleted(visit, write):
+    visitor = visit("?example=iris&tab=data")
+    visitor.upload(write("a;b\n1,234;5\n2,345;9\n4,567;4\n", "unclear.csv"))
+    expect(visitor.page.locator("#storage")).to_contain_text("unclear.csv (could not be read)")
+    expect(visitor.page.get_by_role("option", name="unclear.csv")).to_have_count(0)
+
+
+def test_words_can_be_given_an_order(visit):
+    visitor = visit("?example=iris&tab=data")
+    visitor.click("Give an order")
+    expect(visitor.status).to_contain_text("5 columns")
+    visitor.click("Reverse")
+    expect(visitor.page.locator(".order-editor").get_by_label("setosa")).to_have_value("3")

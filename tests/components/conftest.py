@@ -36,7 +36,8 @@ def example(library):
 @pytest.fixture
 def upload(library):
     def upload(text):
-        upload = receive(io.BytesIO(text.encode()), "table", library).upload
+        content = text if isinstance(text, bytes) else text.encode()
+        upload = receive(io.BytesIO(content), "table", library).upload
         return Page.at(f"?data={upload}", library)
 
     return upload

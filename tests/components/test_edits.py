@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from components.panels import sidebar
 from components.panels.captions import analyze_pair_only
 from components.panels.data.columns import found_columns, search_columns, set_role_of_found
-from components.panels.preparing import set_transposed
+from components.panels.data.shape import set_transposed
 from components.panels.steps import select_rows
 
 BOX = ((0, -99), (99, -99), (99, 99), (0, 99))

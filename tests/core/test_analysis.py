@@ -4,9 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_core import DataError, Keep, Recipe, Roles, analyze
-from pca_core.advice import advise
 from pca_core.analysis import why_dropped
-from pca_core.examples import EXAMPLES
 
 
 @pytest.fixture
@@ -41,6 +39,12 @@ def test_gaps_are_filled_when_most_rows_would_go(frame, analyzed):
     assert analysis.imputed.tolist() == [True] * 12 + [False] * 8
     assert "would lose 12 of 20 rows" in analysis.notes[0]
     assert len(analyzed(frame, missing="drop").rows) == 8
+
+
+def test_the_notes_name_text_columns_that_became_groups(frame, analyzed):
+    assert analyzed(frame.assign(q=list("xy") * 10)).notes == [
+        'Not in the PCA: "q" (groups of text).'
+    ]
 
 
 def test_missing_codes(frame, analyzed):
@@ -116,29 +120,3 @@ def test_transposing_makes_annotation_rows_groups(read):
 def test_too_little_data(read, text, recipe, message):
     with pytest.raises(DataError, match=message):
         analyze(read(text), recipe)
-
-
-@pytest.mark.parametrize(
-    ("name", "recipe", "fixes"),
-    [
-        ("wine", Recipe(scale="center"), ["Standardize"]),
-        ("meat-spectra", Recipe(roles=Roles(active="1-100")), ["Center only"]),
-        *[(name, example.recipe, []) for name, example in EXAMPLES.items()],
-    ],
-)
-def test_advice(name, recipe, fixes):
-    assert [a.fix for a in advise(analyze(EXAMPLES[name].table(), recipe))] == fixes
-
-
-def test_spectra_in_columns_are_named_by_their_axis(read):
-    spectra = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 4)), range(400, 460, 2))
-    table = read(spectra.add_prefix("s").to_csv(index_label="Wavelength (nm)"))
-    (advice,) = advise(analyze(table))
-    result = analyze(table, advice.recipe).result
-    assert (list(result.rows), result.columns[1]) == (["s0", "s1", "s2", "s3"], "402")
-    without_s3 = Recipe(roles=Roles(active="2-4", label="1")).transposed(True)
-    assert len(analyze(table, without_s3).rows) == 3
-
-
-def test_advice_to_transpose(read):
-    assert [advice.recipe.transpose for advice in advise(analyze(read(GENES)))] == [True]

@@ -1,6 +1,7 @@
-"""What users stored in format 1 must open in every later release. Never rewrite these fixtures.
+"""What users stored in any format must open in every later release. Never rewrite these fixtures.
 
-Their answers are plain numpy's, from the numbers that the files were made of.
+Their answers are plain numpy's, from the numbers that the files were made of. `format-1-misread`
+was stored by the release of format 1, from files that it misread; its answers are the right ones.
 """
 
 import json
@@ -12,14 +13,25 @@ import pytest
 
 from components.page import Page
 
-STORED = Path(__file__).parent.parent / "fixtures/format-1"
-ANSWERS = json.loads((STORED / "answers.json").read_text("utf-8"))
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+ANSWERS = {
+    folder.name: json.loads((folder / "answers.json").read_text("utf-8"))
+    for folder in sorted(FIXTURES.glob("format-*"))
+}
+LINKS = [
+    pytest.param(stored, wanted, id=f"{stored} {wanted.get('why', number)}")
+    for stored, answers in ANSWERS.items()
+    for number, wanted in enumerate(answers["links"])
+]
 
 
 @pytest.fixture
 def old_site(open_site, tmp_path):
-    shutil.copytree(STORED / "data", tmp_path / "data")
-    return open_site()
+    def old_site(stored):
+        shutil.copytree(FIXTURES / stored / "data", tmp_path / "data")
+        return open_site()
+
+    return old_site
 
 
 def check(page, wanted):
@@ -30,20 +42,24 @@ def check(page, wanted):
         wanted.get("tab", "steps"),
         wanted.get("title", ""),
     )
+    if "notices" in wanted:
+        assert list(page.state.notices) == wanted["notices"]
 
 
-@pytest.mark.parametrize("wanted", ANSWERS["links"], ids=lambda wanted: wanted["link"][:20])
-def test_a_link(old_site, wanted):
-    check(Page.at(wanted["link"], old_site.library), wanted)
+@pytest.mark.parametrize(("stored", "wanted"), LINKS)
+def test_a_link(old_site, stored, wanted):
+    check(Page.at(wanted["link"], old_site(stored).library), wanted)
 
 
-def test_a_saved_analysis(site):
-    upload = site.upload((STORED / "analysis.eigenlens").read_bytes())
-    check(Page.at(f"?data={upload}", site.library), ANSWERS["saved"])
+@pytest.mark.parametrize("stored", [name for name in ANSWERS if "saved" in ANSWERS[name]])
+def test_a_saved_analysis(site, stored):
+    upload = site.upload((FIXTURES / stored / "analysis.eigenlens").read_bytes())
+    check(Page.at(f"?data={upload}", site.library), ANSWERS[stored]["saved"])
 
 
 def test_a_key(old_site):
-    upload = ANSWERS["links"][0]["link"].removeprefix("?data=")
-    old_site.client.delete(f"/api/datasets/{upload}", headers={"Eigenlens-Key": ANSWERS["key"]})
-    assert upload not in old_site.library.uploads
-    assert not list(old_site.folder.glob("links/*"))
+    site, answers = old_site("format-1"), ANSWERS["format-1"]
+    upload = answers["links"][0]["link"].removeprefix("?data=")
+    site.client.delete(f"/api/datasets/{upload}", headers={"Eigenlens-Key": answers["key"]})
+    assert upload not in site.library.uploads
+    assert not list(site.folder.glob("links/*"))

@@ -94,10 +94,10 @@ def test_ids_are_no_paths(library, link):
         read_link(link, library)
 
 
-def edited(link, old, new, version="1"):
+def edited(link, old, new, version="2"):
     """A link with a valid checksum, as only someone who builds links by hand would have."""
     payload = dict(parse_qsl(link[1:]))["s"].split(".")[1]
-    text = zlib.decompressobj(-15, links.DICTIONARY).decompress(
+    text = zlib.decompressobj(-15, links.DICTIONARIES["2"]).decompress(
         base64.urlsafe_b64decode(payload + "==")
     )
     assert old in text
@@ -127,7 +127,7 @@ def test_impossible_values_are_refused(library, old, new):
 
 def test_a_later_format_is_named(library):
     with pytest.raises(DataError, match="newer Eigenlens"):
-        read_link(edited(write_link(STATE, library), b"{", b"{", version="2"), library)
+        read_link(edited(write_link(STATE, library), b"{", b"{", version="3"), library)
 
 
 def test_links_outlive_other_guesses(site, open_site, monkeypatch):

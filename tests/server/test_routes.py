@@ -17,7 +17,7 @@ def fill_request(site, search):
     """What the browser sends to have the page filled."""
     callbacks = site.client.get("/_dash-dependencies").json
     (callback,) = (own for own in callbacks if "update." in own["output"])
-    values = {"url": search, "screen": {}, "again": 0, "shown": {}}
+    values = {"url": search, "screen": {}, "again": 0, "shown": {}, "own-uploads": {}}
     outputs = [part.split(".") for part in callback["output"].strip(".").split("...")]
     return {
         "output": callback["output"],
@@ -43,8 +43,9 @@ def test_another_worker_gets_the_same_table(site, read):
     wanted = read(site.library.uploads.path(source.name).read_bytes())
     assert site.library.dataset(source).title == "../t.csv"
     assert_array_equal(table.values, wanted.values)
+    assert_array_equal(table.lines, wanted.lines)
     assert table.texts[0].equals(wanted.texts[0])
-    for field in vars(wanted).keys() - {"values", "texts"}:
+    for field in vars(wanted).keys() - {"values", "texts", "lines"}:
         assert getattr(table, field) == getattr(wanted, field)
 
 

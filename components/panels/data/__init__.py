@@ -4,10 +4,14 @@ from typing import Any
 
 from dash import html
 
+from components.editing import button
 from components.page import Page
 from components.panels.data.columns import columns_card
 from components.panels.data.reading import reading_card
 from components.panels.data.rows import rows_card
+from components.panels.data.set_aside import set_aside_card
+from components.panels.data.shape import shape_card
+from components.panels.questions import ask_again
 
 
 def layout(page: Page) -> html.Div:
@@ -20,7 +24,12 @@ def layout(page: Page) -> html.Div:
             if notes or not page.problem
             else []
         )
+        if page.state.answered:
+            cards["What was done"].append(html.P(button("Ask the questions again", ask_again)))
+        cards["Rows set aside"] = set_aside_card(page)
     cards["How the file was read"] = reading_card(page)
+    if page.has_file:
+        cards["Shape"] = shape_card(page)
     if page.is_readable:
         cards |= {"Columns": columns_card(page), "Rows": rows_card(page)}
     sections = [

@@ -10,6 +10,7 @@ from components.editing import button, edit
 from components.figures.formats import brief
 from components.glossary import term
 from components.page import Page
+from components.panels.data.scoring import can_be_ordered, order_button, order_editor
 from components.refitting import with_recipe
 from components.widgets import last_page, pager, segmented, table, text_input
 from pca_core import DataError, wording
@@ -83,7 +84,12 @@ def columns_card(page: Page) -> list[Any]:
             html.P(f"No name or range matches. There are {len(page.columns):,} columns."),
         ]
     head = ["#", "Name", term("Role", "role"), "Why", "Values", "", "Missing"]
-    return [toolbar, table(head, [_describe(page, column) for column in listed], "columns")]
+    rows: list[Any] = []
+    for column in listed:
+        rows.append(_describe(page, column))
+        if column == page.view.ordering and can_be_ordered(page, column):
+            rows.append(html.Tr(html.Td(order_editor(page, column), colSpan=len(head))))
+    return [toolbar, table(head, rows, "columns")]
 
 
 def _can_be(page: Page, column: int, role: Role) -> bool:
@@ -91,7 +97,8 @@ def _can_be(page: Page, column: int, role: Role) -> bool:
 
 
 def _describe(page: Page, column: int) -> list[Any]:
-    name, role, reason = page.columns[column]
+    name, role, _, _ = page.columns[column]
+    reason: str = page.columns[column].reason
     is_text = column in page.table.texts
     roles = {own: label for own, label in ROLES.items() if _can_be(page, column, own)}
     counts, extent, missing = page.remember(
@@ -100,18 +107,28 @@ def _describe(page: Page, column: int) -> list[Any]:
     gaps = f"{missing:,}" if missing else ""
     if odd := page.table.odd_cells.get(column):
         gaps += f" ({odd.total:,} such as {wording.named([text for _, text in odd.examples], 5)})"
+    if converted := page.table.converted.get(column):
+        extent += f" ({converted})"
     if role == "active" and not page.problem and column not in page.analysis.active:
         reason = "not among the most variable"
     chooser = segmented(set_role, roles, role, column=column)
     return [
         column + 1,
-        html.Span(wording.shorten(name), title=name),
+        [html.Span(wording.shorten(name), title=name), _description(page, column)],
         chooser,
-        reason,
+        [reason, order_button(page, column)],
         _histogram(counts),
         extent,
         gaps,
     ]
+
+
+def _description(page: Page, column: int) -> html.Div | None:
+    """What the file says of the column besides its name, such as its unit or its question."""
+    text = next((row[column] for row in page.table.annotations if row[column].strip()), None)
+    if not text or text == page.table.names[column]:
+        return None
+    return html.Div(wording.shorten(text), title=text[:1000], className="aside")
 
 
 def _text_summary(page: Page, column: int) -> tuple[Indices, str, int]:

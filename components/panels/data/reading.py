@@ -6,34 +6,72 @@ from typing import Any, Literal
 from dash import html
 from pydantic import TypeAdapter
 
-from components.editing import edit
+from components.editing import edit, numbers_in
 from components.page import Page
-from components.refitting import keeping_signs
-from components.widgets import select, table
-from pca_core import DataError, Dialect, Recipe, wording
+from components.refitting import reread
+from components.widgets import select, table, text_input
+from pca_core import DataError, Dialect, wording
+from pca_core.dialect import SEPARATOR_NAMES
 from pca_core.reading import Preview
 from pca_core.reading.text import ENCODINGS
-from pca_core.table import SEPARATOR_NAMES
-from pca_server.state import State, View
+from pca_core.table import Doubts, spell
+from pca_server.corrections import dialect_of_sheet
+from pca_server.state import State
 
-Setting = Literal["separator", "decimal", "encoding", "header", "sheet", "uneven"]
+Setting = Literal[
+    "separator",
+    "decimal",
+    "encoding",
+    "header",
+    "sheet",
+    "uneven",
+    "hidden",
+    "formulas",
+    "dashes",
+    "undetected",
+]
 AUTOMATIC = "/automatic"  # no sheet's name has a slash
 PREVIEW_LINES, PREVIEW_FIELDS = 6, 12
-
 SEARCHED_LINES = 60  # shown when no header was found
+GUESSED = {
+    "sheet": "Sheet",
+    "separator": "Separator",
+    "header": "Header",
+    "decimal": "Decimal mark",
+    "encoding": "Encoding",
+}
+SWITCHES = {
+    "uneven": (
+        "Lines of the wrong length",
+        {"refuse": "Stop and tell me", "skip": "Skip them", "pad": "Pad or cut them"},
+    ),
+    "hidden": ("Hidden rows and columns", {"keep": "Keep them", "skip": "Leave them out"}),
+    "formulas": (
+        "Uncalculated formulas",
+        {"refuse": "Stop and tell me", "blank": "Count as blank"},
+    ),
+    "dashes": ("A dash means", {"missing": "Missing", "zero": "0"}),
+    "undetected": ("<LOD or ND means", {"missing": "Missing", "half": "Half the smallest value"}),
+}
 _DIALECT = TypeAdapter(Dialect)
 
 
 @edit
 def correct_reading(page: Page, setting: Setting, value: str) -> State:
-    kept = {} if setting == "sheet" else asdict(page.state.dialect)
-    dialect = _DIALECT.validate_python(kept | {setting: None if value == AUTOMATIC else value})
-    after = replace(page.with_view(lasso=None, toggled_rows=()), dialect=dialect)
-    if setting in {"separator", "sheet", "header"}:  # the columns may now be others
-        return replace(after, recipe=Recipe(), view=View())
-    if setting == "uneven":  # other rows may now be read, so a list of them cannot be trusted
-        after = replace(after, recipe=replace(page.recipe, excluded=()))
-    return keeping_signs(page, after)
+    chosen = None if value == AUTOMATIC else value
+    if setting == "sheet":
+        return reread(page, dialect_of_sheet(page.state, chosen))
+    return reread(page, _DIALECT.validate_python(asdict(page.state.dialect) | {setting: chosen}))
+
+
+@edit
+def type_separator(page: Page, value: str) -> State:
+    return reread(page, replace(page.state.dialect, separator=value or None))
+
+
+@edit
+def type_codes(page: Page, value: str) -> State:
+    return reread(page, replace(page.state.dialect, codes=numbers_in(value)))
 
 
 def reading_card(page: Page) -> list[Any]:
@@ -41,45 +79,65 @@ def reading_card(page: Page) -> list[Any]:
     if source.kind == "example":
         return []
     try:
-        preview = page.library.preview(source, chosen)
+        file_format, preview = page.library.preview(source, chosen)
     except DataError:
-        preview = Preview("workbook" if chosen.sheet else "text", chosen, [], [])
-    if preview.kind == "parquet":
-        return [html.P("Parquet states its own names and types, so nothing had to be guessed.")]
-    found = page.table.dialect if page.is_readable else preview.dialect
-
-    def chooser(label: str, setting: Setting, choices: dict[Any, str]) -> html.Div:
-        value, guess = getattr(chosen, setting), choices.get(getattr(found, setting))
-        automatic = (
-            f"{guess.partition(': ')[0]} (detected)" if guess and value is None else "Detect"
-        )
-        current = AUTOMATIC if value is None else value
-        return select(
-            label, correct_reading, {AUTOMATIC: automatic} | choices, current, setting=setting
-        )
-
-    lines = {record.line: f"Line {record.line}: {record.text}" for record in preview.records}
-    fields = [
-        chooser("Header", "header", {0: "None"} | lines),
-        chooser("Decimal mark", "decimal", {".": "Point: 1.5", ",": "Comma: 1,5"}),
-    ]
-    if preview.kind == "workbook":
-        fields.insert(0, chooser("Sheet", "sheet", {name: name for name in preview.sheets}))
-    else:
-        separators = {mark: name.capitalize() for mark, name in SEPARATOR_NAMES.items()}
-        uneven = {"refuse": "Stop and tell me", "skip": "Skip them", "pad": "Pad or cut them"}
-        fields.insert(0, chooser("Separator", "separator", separators))
-        fields.append(chooser("Encoding", "encoding", ENCODINGS))
+        return []
+    found = page.file.dialect if page.has_file else preview.dialect
+    choices = _choices(preview, chosen)
+    fields = []
+    for setting in file_format.settings:
+        if setting in GUESSED:
+            fields.append(_chooser(setting, choices[setting], chosen, found))
+        if setting == "separator":
+            other = None if chosen.separator in SEPARATOR_NAMES else chosen.separator
+            fields.append(text_input("Another separator", type_separator, other, "one character"))
+    for setting in _switches_that_apply(page, file_format.settings):
+        label, options = SWITCHES[setting]
         fields.append(
-            select(
-                "Lines of the wrong length",
-                correct_reading,
-                uneven,
-                chosen.uneven,
-                setting="uneven",
-            )
+            select(label, correct_reading, options, getattr(chosen, setting), setting=setting)
         )
-    return [html.Div(fields, className="fields"), _preview_table(preview, found.header)]
+    if found.codes or chosen.codes is not None:
+        codes = ", ".join(map(spell, found.codes or ()))
+        fields.append(text_input("Outlying codes for “missing”", type_codes, codes, "none"))
+    shown = [_preview_table(preview, found.header)] if preview.records else []
+    return [html.Div(fields, className="fields"), *shown]
+
+
+def _choices(preview: Preview, chosen: Dialect) -> dict[str, dict[Any, str]]:
+    lines = {record.line: f"Line {record.line}: {record.text}" for record in preview.records}
+    separators = {mark: name.capitalize() for mark, name in SEPARATOR_NAMES.items()}
+    if (other := chosen.separator or preview.dialect.separator) and other not in separators:
+        separators[other] = other
+    return {
+        "sheet": {name: name for name in preview.sheets},
+        "separator": separators,
+        "header": {0: "None"} | lines,
+        "decimal": {".": "Point: 1.5", ",": "Comma: 1,5"},
+        "encoding": ENCODINGS,
+    }
+
+
+def _chooser(setting: str, choices: dict[Any, str], chosen: Dialect, found: Dialect) -> html.Div:
+    value, guess = getattr(chosen, setting), choices.get(getattr(found, setting))
+    automatic = f"{guess.partition(': ')[0]} (detected)" if guess and value is None else "Detect"
+    options, current = {AUTOMATIC: automatic} | choices, AUTOMATIC if value is None else value
+    return select(GUESSED[setting], correct_reading, options, current, setting=setting)
+
+
+def _switches_that_apply(page: Page, settings: tuple[str, ...]) -> list[str]:
+    doubts, chosen = page.file.doubts if page.has_file else Doubts(), page.state.dialect
+    applies = {
+        "uneven": "uneven" in settings,
+        "hidden": doubts.hidden_rows or doubts.hidden_columns,
+        "formulas": "formulas" in settings and not page.has_file,
+        "dashes": doubts.dashes,
+        "undetected": doubts.undetected,
+    }
+    return [
+        setting
+        for setting in SWITCHES
+        if applies[setting] or getattr(chosen, setting) != getattr(Dialect, setting)
+    ]
 
 
 def _preview_table(preview: Preview, header: int | None) -> html.Div:

@@ -11,10 +11,9 @@ from components.figures.scene import Scene
 from components.glossary import term
 from components.page import Page
 from components.widgets import graph, segmented, select
-from pca_core.advice import is_curve
 from pca_core.arrays import Floats
 from pca_core.statistics.columns import Loadings, Quantity, loadings_of, varimax
-from pca_core.statistics.describing import describe
+from pca_core.statistics.describing import describe, is_curve
 from pca_core.statistics.supplementary import Association, associations
 from pca_server.state import Chart, State
 

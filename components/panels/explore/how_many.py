@@ -17,8 +17,8 @@ from components.page import Page
 from components.panels.steps import keep_components
 from components.widgets import aria, component_name, graph, select, table
 from pca_core import DataError, Result, wording
-from pca_core.advice import is_curve
 from pca_core.statistics import retention
+from pca_core.statistics.describing import is_curve
 from pca_core.statistics.resampling import Resampled
 from pca_core.statistics.retention import Rule, Verdict
 from pca_server.state import State

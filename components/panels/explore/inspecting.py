@@ -16,8 +16,8 @@ from components.page import Page
 from components.panels.status import clear_selection, exclude_selection
 from components.widgets import graph, table
 from pca_core import wording
-from pca_core.advice import is_curve
 from pca_core.labels import spell_labels
+from pca_core.statistics.describing import is_curve
 from pca_core.statistics.groups import contrast
 from pca_core.statistics.outliers import column_shares, limits
 from pca_server.state import State

@@ -11,7 +11,7 @@ from components.figures.scene import Scene
 from components.page import Page
 from components.panels.lab import arithmetic, line, moving, rebuild, space, units
 from components.panels.legend import about_and_legend
-from components.panels.status import problem_banner
+from components.panels.questions import problem_banner
 from components.widgets import segmented
 from pca_core import DataError
 from pca_server.state import Experiment, State

@@ -24,8 +24,28 @@ def test_a_bad_line_is_named(read, number, line, fault):
 
 @pytest.mark.parametrize("number", [3, 50_000, 59_990])
 def test_a_stray_quote_does_not_swallow_rows(read, number):
-    with pytest.raises(DataError, match=f"Line {number:,} opens a quote"):
-        read(with_line(number, '1.5,2.5,"Ann'))
+    table = read(with_line(number, '1.5,2.5,"Ann'))
+    assert len(table) == 60_001
+    assert table.texts[2][number - 2 : number].tolist() == ['"Ann', f"name {number - 2}"]
+    assert f"on line {number:,}" in table.notes[0]
+
+
+def test_ditto_marks_do_not_swallow_the_rows_between_them(read):
+    table = read('a,b,site\n1.5,2,north\n2.5,3,"\n3.5,5,south\n4.5,7,"\n')
+    assert table.values[:, 0].tolist() == [1.5, 2.5, 3.5, 4.5]
+
+
+def test_a_cell_may_still_hold_several_lines(read):
+    table = read('a,b,note\n1.5,2,"wet, then\ndry"\n2.5,3,calm\n3.5,5,calm\n')
+    assert table.texts[2][0] == "wet, then\ndry"
+    assert table.lines.tolist() == [2, 4, 5]
+
+
+def test_a_stray_quote_in_an_uneven_line_is_named_and_can_be_skipped(read):
+    text = with_line(9, '1.5,2.5,"Lee, Ann')
+    with pytest.raises(DataError, match=r"Line 9 .* opens a quote"):
+        read(text)
+    assert len(read(text, Dialect(uneven="skip"))) == 60_000
 
 
 def test_a_file_cut_short_is_noticed(read):

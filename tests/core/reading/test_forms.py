@@ -130,6 +130,8 @@ def test_whatever_is_skipped_gets_a_note(read, form):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
+        ("cp1252", "Größe,Gewicht,Fläche m²,Höhe"),
+        ("cp1252", "año,tamaño,peso,°C"),
         ("cp1251", "город,глубина,масса,температура"),
         ("cp932", "地点,深さ,質量,おんど"),
         ("gb18030", "地点名称,深度,质量,温度"),
@@ -137,6 +139,17 @@ def test_whatever_is_skipped_gets_a_note(read, form):
 )
 def test_other_code_pages(read, encoding, names):
     assert ",".join(read(f"{names}\n{BODY.replace('é', 'a')}".encode(encoding)).names) == names
+
+
+@pytest.mark.parametrize("separator", [":", "~", "§"])
+def test_any_character_can_be_the_separator(read, separator):
+    table = read(CLEAN.replace(",", separator), Dialect(separator=separator))
+    assert_array_equal(table.values[:, 1:], FRAME.iloc[:, 1:])
+
+
+def test_lists_inside_cells_do_not_mislead(read):
+    lines = [f"P{n};Q{n};R{n}\t{n};{n + 1};7\t{n}.5\t{n * n}\n" for n in range(20)]
+    assert read("".join(["ids\tcounts\ta\tb\n", *lines])).names == ("ids", "counts", "a", "b")
 
 
 def test_hidden_sheets_are_passed_over_and_merged_groups_filled(read):

@@ -66,6 +66,15 @@ def test_repeated_and_multi_line_names(read):
     assert read(f'a,a,"two\nlines",a\n{lines(4)}').names == ("a", "a (2)", "two lines", "a (3)")
 
 
+def test_a_repeated_name_does_not_hand_the_header_to_a_lower_line(read):
+    table = read(f"a,b,c,c\nFirst,Second,Third,Fourth\n{lines(4)}")
+    assert table.names == ("a", "b", "c", "c (2)")
+
+
+def test_a_row_of_groups_above_the_header_is_not_the_header(read):
+    assert read(f"wet,wet,dry,dry\na,b,c,d\n{lines(4)}").names == ("a", "b", "c", "d")
+
+
 def test_the_header_can_be_corrected(read):
     text = f"1990,1991,1992\n{lines(3)}"
     assert len(read(text, Dialect(header=0))) == 13

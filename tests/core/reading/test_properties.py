@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from pca_core import DataError, Dialect, Recipe, analyze
-from pca_core.advice import advise
+from pca_core.analysis import arrange
+from pca_core.questions import Situation, open_questions
 from pca_core.reading import delimited, spans
 
 WORDS = ["oak", "NA", "red fir", "a, b", 'the "big" one', "x;y", "Zoë"]
@@ -76,8 +77,9 @@ near_tables = st.builds(
 def test_any_bytes_give_a_result_or_a_one_line_message(read, content, transpose):
     message = None
     try:
-        analysis = analyze(read(content), Recipe(transpose=transpose))
-        advise(analysis)
+        table, recipe = read(content), Recipe(transpose=transpose)
+        list(open_questions(Situation(Dialect(), recipe, table, *arrange(table, recipe), None)))
+        analysis = analyze(table, recipe)
     except DataError as error:
         message = str(error)
     if message is None:
@@ -116,7 +118,7 @@ def test_it_does_not_matter_where_a_file_is_cut_into_spans(read, content, uneven
             table = read(content, Dialect(uneven=uneven))
         except DataError as error:
             return str(error)
-        return table.to_frame().to_csv(), table.notes, table.odd_cells
+        return table.to_frame().to_csv(), table.notes, table.odd_cells, table.lines.tolist()
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("pca_core.reading.records.HEAD_RECORDS", 6)
@@ -124,5 +126,5 @@ def test_it_does_not_matter_where_a_file_is_cut_into_spans(read, content, uneven
         patch.setattr(spans, "SPAN_BYTES", size)
         patch.setattr(delimited, "joined", lambda own, _: own)
         assert outcome() == whole
-        patch.setattr(delimited, "WIDE", 2)
+        patch.setattr(delimited._Parser, "_by_arrow", lambda *_: None)  # the careful route alone
         assert outcome() == whole

@@ -1,0 +1,220 @@
+"""Doubts that an active column is a measurement, or that a text column is not."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from pca_core import wording
+from pca_core.arrays import Floats, evenly_spaced
+from pca_core.questions.question import Answer, Question, Situation
+from pca_core.ranges import write_ranges, write_words
+from pca_core.reading.rating_words import NO_ANSWER, likely_order
+from pca_core.reasons import ColumnReason
+from pca_core.recipe import Scoring
+from pca_core.roles import having, with_role
+from pca_core.table import MISSING_LEVEL, spell
+
+FEWEST_ROWS, SAMPLED_ROWS, MOST_COLUMNS = 10, 2000, 200
+AXIS_PAIR = re.compile(
+    r"(?i)(.*[ _.])?(x|y|e|n|lat|long?|lng|east|north)[ _.]?(c|coord.*|pos.*|utm.*|wgs.*|\(.*\))?"
+)
+
+
+def numeric_id(now: Situation) -> Question | None:
+    """A first column of whole numbers, all different, that has little to do with the others."""
+    if not (guessed := _guessed(now)) or any(column.role == "label" for column in now.columns):
+        return None
+    column = min(guessed)
+    values = guessed[column]
+    if column > 1 or np.isnan(values).any() or (values % 1).any() or values.min() < 0:
+        return None
+    if len(np.unique(values)) < len(values):
+        return None
+    others = [cells for n, cells in guessed.items() if n != column]
+    is_sorted = bool((np.diff(values) > 0).all())
+    is_one_length = len(spell(values.min())) == len(spell(values.max())) >= 3
+    beside_decimals = np.mean([np.nansum(cells % 1) > 0 for cells in others]) > 0.5
+    is_even = values.max() < 3 * np.median(values)  # unlike populations or incomes
+    chance = 3 / np.sqrt(len(values))
+    is_unrelated = max(abs(_rank_correlation(values, cells)) for cells in others) < max(chance, 0.3)
+    if is_sorted + is_one_length + beside_decimals + is_unrelated < 3 or not (is_even or is_sorted):
+        return None
+    name = wording.quoted(now.table.names[column])
+    return Question(
+        f"id {column}",
+        f"{name} has a different whole number in every row. Is it an id?",
+        [now.giving_role("Yes, it names the rows", [column], "label"), _keeping(now)],
+    )
+
+
+def years(now: Situation) -> Question | None:
+    guessed = _guessed(now)
+    found = [
+        column
+        for column, values in guessed.items()
+        if 1700 <= np.nanmin(values) <= np.nanmax(values) <= 2050 and not np.nansum(values % 1)
+        if np.nanmax(values) >= 1900
+    ]
+    if not found or len(found) > len(guessed) / 2 or len(now.active) - len(found) < 2:
+        return None
+    names, cells = wording.named([now.table.names[n] for n in found]), now.table.values[:, found]
+    return Question(
+        f"years {write_ranges(found)}",
+        f"The values of {names} run from {np.nanmin(cells):.0f} to {np.nanmax(cells):.0f}, "
+        "as years do. Leave them out of the PCA?",
+        [now.giving_role("Leave out", found, "supplementary"), _keeping(now)],
+    )
+
+
+def coordinates(now: Situation) -> Question | None:
+    """Two neighbouring columns in degrees or on a national grid."""
+    guessed, names = _guessed(now), now.table.names
+    decimals = {column: _decimals(values) for column, values in guessed.items()}
+    places = [n for n, column in enumerate(now.columns) if column.reason == ColumnReason.PLACE]
+    found = [n for n in guessed if {n - 1, n + 1} & set(places) and AXIS_PAIR.fullmatch(names[n])]
+    for first, second in pairwise(guessed if len(guessed) > 3 else []):
+        pair = np.column_stack([guessed[first], guessed[second]])
+        coarsest = min(decimals[first], decimals[second])
+        others = [digits for n, digits in decimals.items() if n not in (first, second)]
+        is_named = all(AXIS_PAIR.fullmatch(names[n]) for n in (first, second))
+        # Degrees are written with more decimals than measurements are.
+        is_fine = (
+            coarsest >= 2 if is_named else max(4, np.percentile(others, 80) + 2) <= coarsest <= 7
+        )
+        is_placed = _on_a_grid(pair, is_named) or (is_fine and _in_degrees(pair))
+        if second == first + 1 and is_placed and abs(_rank_correlation(*pair.T)) < 0.9:
+            found = found or [first, second]
+    if not found or len(guessed) - len(found) < 2:
+        return None
+    return Question(
+        f"coordinates {write_ranges(found)}",
+        f"The values of {wording.named([names[n] for n in found])} look like positions on a map. "
+        "Leave them out of the PCA?",
+        [now.giving_role("Leave out", found, "supplementary"), _keeping(now)],
+    )
+
+
+def class_codes(now: Situation) -> Question | None:
+    """A few codes from 0 or 1, each in fair use, in a table that is otherwise measurements."""
+    guessed = _guessed(now)
+    tallies = {n: np.unique_counts(values[~np.isnan(values)]) for n, values in guessed.items()}
+    few = [n for n, (levels, counts) in tallies.items() if len(levels) <= min(10, counts.sum() / 4)]
+    if len(few) > max(1, len(guessed) / 4):
+        return None
+
+    def is_class(column: int) -> bool:
+        levels, counts = tallies[column]
+        is_counted_off = levels[0] in (0, 1, -1) and (np.diff(levels) == 1).all()
+        is_binary = len(levels) == 2 and not (levels % 1).any() and levels[1] < 10
+        # Counts thin out towards their largest value; classes are all in use.
+        is_in_use = counts.min() >= 0.2 * counts.mean()
+        at_edge = column in (min(guessed), max(guessed))
+        return bool((is_counted_off or is_binary) and is_in_use and (at_edge or few == [column]))
+
+    if (column := next(filter(is_class, few), None)) is None:
+        return None
+    levels = wording.listing([*map(wording.signed, tallies[column].values)], at_most=10)
+    return Question(
+        f"class {column}",
+        f"{wording.quoted(now.table.names[column])} holds only {levels}, unlike the measurements "
+        "beside it. Are those codes for groups?",
+        [now.giving_role("Yes, make it a group", [column], "group"), _keeping(now)],
+    )
+
+
+def unordered_answers(now: Situation) -> Question | None:
+    """Several text columns with the same few words, as a survey's questions have."""
+    table, by_words = now.table, defaultdict(list)
+    for column in having(now.columns, "group")[:MOST_COLUMNS]:
+        if now.columns[column].reason == ColumnReason.GROUPS:
+            levels = set(table.groups(column).levels) - {MISSING_LEVEL}
+            by_words[frozenset(w for w in levels if not NO_ANSWER.fullmatch(w))].append(column)
+    batteries = {
+        words: sorted(n for subset, found in by_words.items() if subset <= words for n in found)
+        for words in by_words
+        if 2 <= len(words) <= 7
+    }
+    words = max(batteries, key=lambda words: len(batteries[words]), default=frozenset())
+    columns = batteries.get(words, [])
+    # A few yes-or-no columns beside measurements are ordinary groups.
+    if len(columns) < (
+        max(5, 2 * len(now.active)) if len(words) == 2 else max(3, len(now.active) / 2)
+    ):
+        return None
+    order = _order_by_agreement(now, columns, sorted(words))
+    scores = tuple((word, float(score)) for score, word in enumerate(order, start=1))
+    scorings = (*now.recipe.scorings, *(Scoring(column, scores) for column in columns))
+    options = ["--order", f"{write_ranges(columns)}={write_words(order)}"]
+    roles = now.recipe.roles and with_role(now.columns, columns, "active")
+    return Question(
+        f"answers {write_ranges(columns)}",
+        f"{wording.named([table.names[n] for n in columns], 2)} share their answers, and are "
+        f"not in the PCA. Score them in the order {' < '.join(map(wording.quoted, order))}?",
+        [
+            now.preparing("Yes, score them", options, scorings=scorings, roles=roles),
+            now.as_is("No, they are groups"),
+        ],
+    )
+
+
+def _order_by_agreement(now: Situation, columns: list[int], words: list[str]) -> list[str]:
+    """Neighbours on a scale are chosen by the same people: correspondence analysis finds them."""
+    rows = now.table.all_rows[evenly_spaced(len(now.table), SAMPLED_ROWS)]
+    cells = np.array([now.table.cells(column, rows) for column in columns])
+    counts = np.stack([(cells == word).sum(axis=0) for word in words], axis=1).astype(float)
+    counts = counts[counts.any(axis=1)]
+    by_row, by_word = counts.sum(axis=1), counts.sum(axis=0).clip(min=1)
+    *_, axes = np.linalg.svd(counts / np.sqrt(np.outer(by_row, by_word)), full_matrices=False)
+    order = [words[n] for n in np.argsort(axes[min(1, len(axes) - 1)] / np.sqrt(by_word))]
+    known = likely_order(words)
+    if list(known) != sorted(known, key=known.__getitem__):  # their meaning gives an order
+        return sorted(known, key=known.__getitem__)
+    return order if known[order[0]] < known[order[-1]] else order[::-1]
+
+
+def _guessed(now: Situation) -> dict[int, Floats]:
+    """Some rows of each column that is active only because nothing spoke against it."""
+    columns = [n for n in now.active if now.columns[n].reason == ColumnReason.NUMBERS]
+    table = now.table
+    if table.is_reshaped or len(table) < FEWEST_ROWS or len(now.active) < 3 or len(columns) < 2:
+        return {}
+    if len(columns) > MOST_COLUMNS:  # what is no measurement stands at the edges
+        columns = columns[: MOST_COLUMNS // 2] + columns[-MOST_COLUMNS // 2 :]
+    rows = table.values[evenly_spaced(len(table), SAMPLED_ROWS)]
+    return {column: rows[:, column] for column in columns if not np.isnan(rows[:, column]).all()}
+
+
+def _keeping(now: Situation) -> Answer:
+    return now.as_is("No, keep it in the PCA")
+
+
+def _rank_correlation(first: Floats, second: Floats) -> float:
+    return float(np.nan_to_num(pd.Series(first).rank().corr(pd.Series(second).rank())))
+
+
+def _decimals(values: Floats) -> int:
+    return max(
+        len(spell(value).partition(".")[2]) for value in values[~np.isnan(values)][:20].tolist()
+    )
+
+
+def _in_degrees(pair: Floats) -> bool:
+    """Within the globe, and either in one region far from 0, or spread over both hemispheres."""
+    reaches, spreads = np.nanmax(np.abs(pair), axis=0), np.nanstd(pair, axis=0)
+    is_regional = spreads.max() < 0.15 * reaches.max() and spreads.max() < 4 * spreads.min()
+    are_apart = np.ptp(np.nanmean(pair, axis=0)) > 3 * spreads.max()
+    is_worldwide = np.nanmin(pair) < -30 and spreads.min() > 10
+    is_on_globe = reaches.min() <= 90 and 10 < reaches.max() <= 180
+    return bool(is_on_globe and ((is_regional and are_apart) or is_worldwide))
+
+
+def _on_a_grid(pair: Floats, is_named: bool) -> bool:
+    """Metres from a far origin: large numbers that vary little, by about as much in each."""
+    lows, spreads = np.nanmin(pair, axis=0), np.nanstd(pair, axis=0)
+    is_far = 1e4 < lows.min() <= lows.max() < 1e7 and spreads.max() < 5 * spreads.min()
+    if is_named:
+        return bool(is_far and (spreads < lows / 2).all())
+    return bool(is_far and (spreads < lows / 10).all() and lows.max() > 1.5 * lows.min())

@@ -1,0 +1,39 @@
+"""The doubt that each observation is a column."""
+
+from os.path import commonprefix
+
+from pca_core import wording
+from pca_core.questions.question import Answer, Question, Situation
+from pca_core.ranges import write_ranges
+from pca_core.samples import find_samples
+
+
+def samples_in_columns(now: Situation) -> Question | None:
+    if now.table.is_reshaped or not (found := find_samples(now.table, now.columns)):
+        return None
+    (first, *others), names = found.choices, now.table.names
+
+    def answer(columns: list[int], ranges: str | None) -> Answer:
+        label = (
+            f"Yes, use {_shared_words([names[n] for n in columns])}" if others else "Yes, transpose"
+        )
+        options = ["--transpose", *(["--samples", ranges] if ranges else [])]
+        return Answer(label, now.dialect, now.recipe.transposed(True, ranges), options)
+
+    span = f"{wording.quoted(names[first[0]])} to {wording.quoted(names[first[-1]])}"
+    return Question(
+        "sideways",
+        f"The {len(first):,} columns {span} look like samples, and the {len(now.table):,} rows "
+        f"like {found.features}. Is each sample a column?",
+        [
+            answer(first, None),
+            *(answer(columns, write_ranges(columns)) for columns in others),
+            now.as_is("No, each is a row"),
+        ],
+    )
+
+
+def _shared_words(names: list[str]) -> str:
+    start = commonprefix(names)  # noqa: RUF071 (of characters, not of paths)
+    end = commonprefix([name[::-1] for name in names])[::-1]  # noqa: RUF071
+    return wording.quoted(max(start, end, key=len).strip(" ._-") or names[0])

@@ -1,0 +1,137 @@
+"""Change how a table is read or shaped without losing the choices made in it.
+
+Choices of rows and columns follow a correction wherever it leaves the same table. Where it gives
+another, such as another sheet or the transpose, they wait on a shelf until that table is back.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from pca_core import DataError, Dialect, Recipe
+from pca_core.arrays import Mask
+from pca_core.matching import Matching
+from pca_server.library import Library
+from pca_server.state import MOST_SHELVED, Choices, Notice, State, View
+
+Selection = Callable[[State], Mask]  # the rows selected in a state
+MOST_CARRIED_ROWS = 50_000
+
+
+def corrected(
+    state: State,
+    library: Library,
+    selection: Selection | None,
+    dialect: Dialect | None = None,
+    shaped: Recipe | None = None,
+) -> State:
+    """The state with another dialect, or with the pivot and orientation of another recipe."""
+    dialect, current = dialect or state.dialect, _choices_in(state, library)
+    known = [*([current] if current else []), *state.shelved]
+    blank = (shaped or state.recipe.pivoted(None)).without_positions()
+    after = replace(state, dialect=dialect, recipe=shaped or blank, view=View(), notices=())
+    for choices in known:
+        if shaped is None or _orientation(choices.recipe) == _orientation(shaped):
+            with suppress(DataError):  # the table cannot be read that way, or is another
+                after = _carried(choices, after, shaped, library, selection)
+                known.remove(choices)
+                break
+    else:
+        after = after if shaped else replace(after, answered=())
+    if current in known and has_choices(state):
+        after = replace(after, notices=(*after.notices, "shelved"))
+    return replace(after, shelved=tuple(known[:MOST_SHELVED]))
+
+
+def _choices_in(state: State, library: Library) -> Choices | None:
+    try:
+        file = library.table(state.source, state.dialect)
+    except DataError:
+        return None
+    table = file.dialect.sheet, len(file.names)
+    return Choices(*table, state.dialect, state.recipe, state.view, state.answered)
+
+
+def _orientation(recipe: Recipe) -> object:
+    return recipe.transpose, recipe.pivot and (recipe.pivot.rows, recipe.pivot.columns)
+
+
+def has_choices(state: State) -> bool:
+    view = state.view
+    return bool(state.recipe != state.recipe.without_positions() or view.lasso or view.toggled_rows)
+
+
+def _carried(
+    choices: Choices,
+    target: State,
+    shaped: Recipe | None,
+    library: Library,
+    selection: Selection | None,
+) -> State:
+    """The target with these choices. Raises DataError if they belong to another table."""
+    source, old = target.source, choices.recipe
+    files = Matching(library.table(source, choices.dialect), library.table(source, target.dialect))
+    if (files.new.dialect.sheet, len(files.new.names)) != (choices.sheet, choices.width):
+        raise DataError("This is another table.")
+    recipe = _reshaped(old, target.recipe, files) if shaped is None else shaped
+    recipe = replace(recipe, samples=recipe.samples or old.samples).without_positions()
+
+    def matching(new: Recipe, earlier: Recipe) -> Matching:
+        before = library.arranged(source, choices.dialect, earlier)[0]
+        return Matching(before, library.arranged(source, target.dialect, new)[0])
+
+    recipe = replace(recipe, scorings=matching(recipe, old).scorings(old.scorings))
+    tables = matching(recipe, old)
+    then = replace(target, dialect=choices.dialect, recipe=old, view=choices.view)
+    view, notices = carried_view(then, tables, selection)
+    return replace(
+        target,
+        recipe=tables.recipe(old, recipe),
+        view=view,
+        answered=tuple(dict.fromkeys(choices.answered + (target.answered if shaped else ()))),
+        notices=notices,
+    )
+
+
+def _reshaped(old: Recipe, new: Recipe, files: Matching) -> Recipe:
+    """The new recipe, with the pivot and orientation that the old one had in the old file."""
+    pivot, roles = old.pivot, old.roles_in_file
+    if pivot:
+        pivot = replace(pivot, where=tuple(filter(None, map(files.keep, pivot.where))))
+    else:
+        roles = files.roles(roles)
+    return replace(new, pivot=pivot, roles_in_file=roles, transpose=old.transpose)
+
+
+def carried_view(
+    then: State, tables: Matching, selection: Selection | None
+) -> tuple[View, tuple[Notice, ...]]:
+    old = then.view
+    if tables.keeps_numbers:
+        lasso = old.lasso and replace(
+            old.lasso, recipe=tables.recipe(old.lasso.recipe, old.lasso.recipe)
+        )
+        return replace(old, lasso=lasso), ()
+    view = old if tables.keeps_columns else View()
+    view = replace(
+        view,
+        lab=replace(view.lab, row=tables.row(view.lab.row)),
+        explore=replace(view.explore, inspected=tables.row(view.explore.inspected)),
+        lasso=None,
+    )
+    # With other numbers, a lasso's shape would hold other rows; so the rows themselves are listed.
+    if old.lasso and selection is None:
+        return replace(view, toggled_rows=()), ("selection-lost",)
+    selected = selection(then) if selection else np.isin(tables.old.all_rows, old.toggled_rows)
+    rows = np.flatnonzero(tables.mask(selected))
+    if len(rows) > MOST_CARRIED_ROWS:
+        return replace(view, toggled_rows=()), ("selection-lost",)
+    return replace(view, toggled_rows=tuple(rows.tolist())), ()
+
+
+def dialect_of_sheet(state: State, sheet: str | None) -> Dialect:
+    """How that sheet was read when it was last open; else with nothing chosen."""
+    earlier = (choices.dialect for choices in state.shelved if choices.sheet == sheet)
+    return replace(next(earlier, Dialect()), sheet=sheet)
