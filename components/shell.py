@@ -200,7 +200,7 @@ def _tab(page: Page) -> html.Div | None:
     if page.state.tab == "data":
         return data.layout(page)
     if page.problem:
-        return None
+        return data.first_rows(page) if page.is_readable else None
     if steps.shows_four_views(page.state):
         return steps.layout(page, page.scene)
     if page.state.tab == "export":

@@ -8,10 +8,12 @@ from components.editing import button
 from components.page import Page
 from components.panels.data.columns import columns_card
 from components.panels.data.reading import reading_card
-from components.panels.data.rows import rows_card
+from components.panels.data.rows import first_rows, rows_card
 from components.panels.data.set_aside import set_aside_card
 from components.panels.data.shape import shape_card
 from components.panels.questions import ask_again
+
+__all__ = ["first_rows", "layout"]
 
 
 def layout(page: Page) -> html.Div:

@@ -68,6 +68,16 @@ def rows_card(page: Page) -> list[Any]:
     return [html.Div(toolbar, className="toolbar"), table(head, body, "rows")]
 
 
+def first_rows(page: Page) -> html.Div:
+    """What there is to see of a table that gives no plots yet."""
+    rows, columns = page.table.all_rows[:10], range(min(len(page.columns), 20))
+    head = [wording.shorten(page.table.names[column]) for column in columns]
+    cells = [map(wording.shorten, page.table.cells(column, rows)) for column in columns]
+    title = html.H2(f"The first of {wording.count(len(page.table), 'row')}")
+    listed = table(head, zip(*cells, strict=True), "first-rows")
+    return html.Div(html.Section([title, listed], className="card"), className="data")
+
+
 def _row(page: Page, row: int, is_dropped: bool, texts: list[str]) -> html.Tr:
     is_selected = bool(page.selected[row])
     tick = html.Button(
