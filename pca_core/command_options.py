@@ -26,6 +26,7 @@ READING_SWITCHES = {
     "hidden": "a sheet's hidden rows and columns",
     "formulas": "those that were never calculated",
     "dashes": "what a dash among numbers means",
+    "blanks": "what a blank among numbers means",
     "undetected": "<LOD or ND; half is half the column's smallest value",
 }
 
@@ -148,10 +149,11 @@ def _columns_and_words(option: str, text: str, table: Table) -> tuple[list[int],
 
 def _lines(text: str) -> tuple[int, ...]:
     try:
-        return tuple(map(int, text.split(",")))
+        spans = [[int(end) for end in span.split("-", 1)] for span in text.split(",")]
+        return tuple(line for span in spans for line in range(span[0], min(span[-1], 10**8) + 1))
     except ValueError:
         raise ArgumentTypeError(
-            f"{wording.quoted(text)} is no list of lines, such as 18,19"
+            f"{wording.quoted(text)} is no list of lines, such as 7,18-20"
         ) from None
 
 

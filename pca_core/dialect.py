@@ -26,6 +26,7 @@ class Dialect:
     formulas: Literal["refuse", "blank"] = "refuse"  # those that were never calculated
     codes: tuple[float, ...] | None = None  # mean "missing" where they lie apart from their column
     dashes: Literal["missing", "zero"] = "missing"
+    blanks: Literal["missing", "zero"] = "missing"
     undetected: Literal["missing", "half"] = "missing"  # <LOD or ND; half the smallest value
 
     def __post_init__(self) -> None:

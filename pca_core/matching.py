@@ -61,7 +61,7 @@ class Matching:
         for place, column in zip(self.columns, assign_roles(self.old, roles), strict=True):
             can_be = column.role != "active" or (place != GONE and self.new.has_numbers(place))
             if place != GONE and column.reason == ColumnReason.CHOSEN and can_be:
-                columns[place] = columns[place]._replace(role=column.role)
+                columns[place] = columns[place]._replace(role=column.role, reason=column.reason)
         return roles_of(columns)
 
     def keep(self, keep: Keep) -> Keep | None:

@@ -25,6 +25,7 @@ class Roles:
     supplementary: str = ""
     group: str = ""
     label: str = ""
+    by_hand: str = ""  # columns whose role is the user's, even where the guess now agrees
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
 """Each column's role: the guess, unless the user chose."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, fields
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from pca_core import wording
 from pca_core.arrays import quietly
@@ -13,6 +12,8 @@ from pca_core.ranges import read_ranges, write_ranges
 from pca_core.reasons import ColumnReason
 from pca_core.recipe import Role, Roles
 from pca_core.table import MISSING_LEVEL, Table
+
+STATED_ROLES: tuple[Role, ...] = ("active", "supplementary", "group", "label")
 
 
 class Column(NamedTuple):
@@ -31,12 +32,15 @@ def assign_roles(table: Table, chosen: Roles | None) -> list[Column]:
     if chosen is None:
         return guessed
     roles: list[Role] = ["ignored"] * len(guessed)
-    for role, ranges in asdict(chosen).items():
-        for column in read_ranges(ranges, table.names):
-            roles[column] = cast(Role, role)
+    for role in STATED_ROLES:
+        for column in read_ranges(getattr(chosen, role), table.names):
+            roles[column] = role
+    by_hand = set(read_ranges(chosen.by_hand, table.names))
     return [
-        guess if guess.role == role else guess._replace(role=role, reason=ColumnReason.CHOSEN)
-        for guess, role in zip(guessed, roles, strict=True)
+        guess
+        if guess.role == role and position not in by_hand
+        else guess._replace(role=role, reason=ColumnReason.CHOSEN)
+        for position, (guess, role) in enumerate(zip(guessed, roles, strict=True))
     ]
 
 
@@ -45,11 +49,13 @@ def having(columns: Sequence[Column], role: Role) -> list[int]:
 
 
 def roles_of(columns: Sequence[Column]) -> Roles:
-    return _record([column.role for column in columns])
+    return _record(columns, [column.role for column in columns])
 
 
 def with_role(columns: Sequence[Column], changed: Collection[int], role: Role) -> Roles:
-    return _record([role if n in changed else column.role for n, column in enumerate(columns)])
+    return _record(
+        columns, [role if n in changed else column.role for n, column in enumerate(columns)]
+    )
 
 
 def with_active(columns: Sequence[Column], active: Collection[int]) -> Roles:
@@ -60,14 +66,22 @@ def with_active(columns: Sequence[Column], active: Collection[int]) -> Roles:
         return next(others, "supplementary")
 
     chosen = set(active)
-    return _record(["active" if n in chosen else idle_role(c) for n, c in enumerate(columns)])
-
-
-def _record(roles: list[Role]) -> Roles:
-    names = [field.name for field in fields(Roles)]
-    return Roles(
-        *(write_ranges(n for n, role in enumerate(roles) if role == name) for name in names)
+    return _record(
+        columns, ["active" if n in chosen else idle_role(c) for n, c in enumerate(columns)]
     )
+
+
+def _record(columns: Sequence[Column], roles: list[Role]) -> Roles:
+    stated = {
+        name: write_ranges(n for n, role in enumerate(roles) if role == name)
+        for name in map(str, STATED_ROLES)
+    }
+    by_hand = (
+        position
+        for position, (column, role) in enumerate(zip(columns, roles, strict=True))
+        if column.reason == ColumnReason.CHOSEN and column.role == role == column.guess
+    )
+    return Roles(**stated, by_hand=write_ranges(by_hand))
 
 
 def check_active(table: Table, columns: Sequence[Column]) -> None:

@@ -5,27 +5,30 @@ rank the rows alike, and the columns that describe the features do neither.
 """
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats, evenly_spaced, quietly
-from pca_core.naming import series_among
+from pca_core.naming import describes_samples, series_among
+from pca_core.reading.numbers import UNIT
 from pca_core.reasons import ColumnReason
 from pca_core.roles import Column
 from pca_core.table import Table
 from pca_core.transforms import allowing_empty
 
 MOST_FEATURES = 200_000
-SAMPLED_ROWS, SAMPLED_CELLS, FEWEST_ROWS = 1500, 150_000, 5
+SAMPLED_ROWS, SAMPLED_CELLS, FEWEST_ROWS = 1500, 150_000, 3
 # Programs that give several numbers for each sample, in the order in which those are preferred.
 MEASURES = [
     *("lfq", "normali[sz]ed", "corrected", "intensit(y|ies)", "abundances?", "area", "height"),
     *("ibaq", "tpm", "[fr]pkm", "cpm", "signal", "quantity", "counts?", "peptides", "coverage"),
 ]
 FEATURE_NAMES = re.compile(
-    r"(?i)(?<![a-z])(gene|ensgene|probe|otu|asv|protein|peptide|transcript|metabolite|compound"
+    r"(?i)(?<![a-z])(gene|ensgene|probe[ _]?(set|id|name)|parameter|variable|analyte"
+    r"|otu|asv|protein|peptide|transcript|metabolite|compound"
     r"|feature|taxon|taxonomy|lipid|mi(r|rna)|id_ref|m/z|ens[a-z]*[gtp]\d{5}|fbgn)(s|id)?(?![a-z])"
     r"|\d_([sxa]_)?at$|^(ens[a-z]*[gtp]|fbgn|ilmn_|cg)\d{5}"
 )
@@ -62,7 +65,8 @@ def find_samples(table: Table, columns: list[Column]) -> Samples | None:
     if len(possible) < 3 or not FEWEST_ROWS <= len(table) <= MOST_FEATURES:
         return None
     reasons = {column.reason for column in columns}
-    if len(table) < len(possible) / 4 or ColumnReason.DATES in reasons:
+    features = _feature_word(table, columns)
+    if (len(table) < max(5, len(possible) / 4) and not features) or ColumnReason.DATES in reasons:
         return None
     years = [name for column in possible if YEAR.search(name := table.names[column])]
     if series_among(table.names, possible) or len(years) > 0.8 * len(possible):
@@ -70,10 +74,11 @@ def find_samples(table: Table, columns: list[Column]) -> Samples | None:
     rows = evenly_spaced(len(table), min(SAMPLED_ROWS, max(50, SAMPLED_CELLS // len(possible))))
     values = table.values[rows]
     choices = _by_measure(table.names, possible) or [possible]
-    features = _feature_word(table, columns)
-    # Where nearly all counts are 0, the values say little, and the rows' names must decide.
-    is_sparse = features and np.mean(values[:, choices[0]] == 0) > 0.7
-    block = choices[0] if is_sparse else _alike_block(values, table.names, choices[0])
+    # A few rows, or counts that are nearly all 0, say little; so the rows' names must decide.
+    says_little = len(table) < min(10, len(possible)) or np.mean(values[:, choices[0]] == 0) > 0.7
+    block = (
+        choices[0] if features and says_little else _alike_block(values, table.names, choices[0])
+    )
     if len(block) < 3:
         return None
     if ColumnReason.AXIS in reasons:
@@ -109,12 +114,19 @@ def _is_evident(
 
 
 def _names_groups(cells: list[str]) -> bool:
-    return all(cells) and 2 <= len(set(cells)) <= len(cells) / 2
+    """Whether a row of words puts the columns into groups, and does not give their units."""
+    sizes = Counter(cells)
+    is_units = any(re.fullmatch(rf"[(\[]?{UNIT}[)\]]?|.*/.*", cell.strip()) for cell in sizes)
+    return all(cells) and len(sizes) > 1 and min(sizes.values()) > 1 and not is_units
 
 
 def _feature_word(table: Table, columns: list[Column]) -> str | None:
     """What the rows are, if the columns that name them say so."""
     naming = [n for n, column in enumerate(columns) if column.role == "label"][:6]
+    if 0 in table.texts and describes_samples(table.texts[0][0]) and naming[:1] == [0]:
+        first_row = table.values[0]
+        if len(np.unique(first_row[~np.isnan(first_row)])) <= len(table.names) / 2:
+            return "features"  # under a row such as "Label,0,0,1,1"
     rows = np.arange(len(table))[evenly_spaced(len(table), 20)]
     for column in sorted({0, *naming}):
         if columns[column].role == "group" or np.nansum(table.values[rows, column] % 1):

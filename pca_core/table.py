@@ -36,6 +36,7 @@ class Doubts:
     dashes: tuple[tuple[int, int], ...] = ()  # a column, and how many of its cells are a dash
     undetected: tuple[tuple[int, int], ...] = ()  # the same, for cells such as <LOD
     codes: tuple[tuple[int, float], ...] = ()  # a column, and a number that may mean "missing"
+    second_header: int | None = None  # a line of other names, in the middle of the table
     summaries: tuple[tuple[int, str], ...] = ()  # a line that may be a summary, and its name
 
 

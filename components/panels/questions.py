@@ -15,8 +15,8 @@ from components.widgets import aria, icon
 from pca_server.state import Notice, Position, State
 
 NOTICES: dict[Notice, str] = {
-    "shelved": "The rows and columns are others now, so your choices among them do not apply. "
-    "They return if you change back.",
+    "shelved": "This is another table, so your exclusions, ticks and selection are put aside. "
+    "They return when you change back.",
     "selection-lost": "The table is now read differently, and the selection could not be carried "
     "over. Select the rows again.",
     "choices-lost": "This table was misread when the link was made, and is now read rightly. "

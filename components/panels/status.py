@@ -40,7 +40,12 @@ def status_line(page: Page) -> list[Any]:
         return []
     analysis, recipe = page.analysis, page.recipe
     used, read = len(analysis.rows), len(page.table)
-    aside = [wording.shorten(c.name, 20) for c in page.columns if c.role not in {"active", "group"}]
+    aside = [
+        wording.shorten(column.name, 20)
+        for position, column in enumerate(page.columns)
+        if column.role not in {"active", "group"}
+        and (column.role != "label" or page.table.has_numbers(position))  # names are no loss
+    ]
     odd = sum(
         cells.total for n, cells in page.table.odd_cells.items() if page.columns[n].role == "active"
     )

@@ -1,10 +1,12 @@
 """Doubts that the reader had about some cells and rows."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from pca_core import wording
+from pca_core.arrays import evenly_spaced
 from pca_core.questions.question import Question, Situation
 from pca_core.reasons import ColumnReason
 from pca_core.table import spell
@@ -93,28 +95,73 @@ def undetected_values(now: Situation) -> Question | None:
 
 
 def possible_codes(now: Situation) -> Question | None:
-    doubted = [code for code in now.file.doubts.codes if code[0] in _in_use(now, [(code[0], 1)])]
+    in_use = _in_use(now, [(column, 1) for column, _ in now.file.doubts.codes])
+    doubted = [
+        (column, value)
+        for column, value in now.file.doubts.codes
+        if column in in_use and value not in now.recipe.missing_codes
+    ]
     if not doubted or now.dialect.codes == ():
         return None
-    values = [value for _, value in doubted if value not in now.recipe.missing_codes]
-    code = max(values, key=values.count, default=None)
-    # Among thousands of columns, a few end in such a number by chance.
-    if code is None or values.count(code) < len(now.file.names) / 100:
+    # The commonest is asked about together with those that stand beside it, as 8 does beside 9.
+    commonest = Counter(value for _, value in doubted).most_common(1)[0][0]
+    columns = sorted({column for column, value in doubted if value == commonest})
+    if len(columns) < len(now.file.names) / 100:  # among thousands, a few end so by chance
         return None
-    columns = [column for column, value in doubted if value == code]
-    cells = int((now.file.values[:, columns] == code).sum())
+    values = sorted({value for column, value in doubted if column in columns})
+    cells = wording.count(int(np.isin(now.file.values[:, columns], values).sum()), "cell")
     names = wording.named([now.file.names[column] for column in columns], 3)
-    codes = (*(now.file.dialect.codes or ()), code)
+    codes = (*(now.file.dialect.codes or ()), *values)
+    options = ["--codes=" + ",".join(map(spell, codes))]
     return Question(
-        f"code {spell(code)}",
-        f"{wording.signed(code)} stands apart from the other values, in "
-        f"{wording.count(cells, 'cell')} of {names}. "
-        "Is it a code for a missing value?",
+        f"code {spell(commonest)}",
+        f"In {cells} of {names}, {' or '.join(map(wording.signed, values))} stands apart from the "
+        "other values. Is that a code for a missing value?",
+        [now.reading("Yes, it is missing", options, codes=codes), now.as_is("No, it is a value")],
+    )
+
+
+def blanks_for_zero(now: Situation) -> Question | None:
+    """Counts that start at 1, with many gaps and never a 0."""
+    file = now.file
+    if now.dialect.blanks == "zero" or now.recipe.pivot:
+        return None
+    present, low, high = file.extents
+    gappy = np.flatnonzero((present > 0) & (present < 0.95 * len(file)))
+    gappy = np.setdiff1d(gappy, [*file.texts, *file.converted, *dict(file.doubts.dashes)])
+    if len(gappy) < max(2, np.count_nonzero(present) / 3) or np.median(low[gappy]) != 1:
+        return None
+    sample = file.values[evenly_spaced(len(file), 2000), gappy[:500]]
+    blanks = len(file) * len(gappy) - int(present[gappy].sum())
+    # Unlike ratings, counts thin out from 1 upwards and have no common ceiling.
+    is_rating = np.mean(high[gappy] == np.median(high[gappy])) > 0.7 and high[gappy].max() <= 11
+    is_rating &= high[gappy].max() > 1  # ticks are all 1
+    if low[gappy].min() <= 0 or np.nansum(sample % 1) or is_rating:
+        return None
+    return Question(
+        "blanks",
+        f"The counts in {wording.named([file.names[n] for n in gappy], 3)} start at 1, with "
+        f"{wording.count(blanks, 'blank')} and no 0. Does a blank mean 0?",
         [
-            now.reading(
-                "Yes, it is missing", ["--codes=" + ",".join(map(spell, codes))], codes=codes
-            ),
-            now.as_is("No, it is a value"),
+            now.reading("Yes, it is 0", ["--blanks", "zero"], blanks="zero"),
+            now.as_is("No, it is missing"),
+        ],
+    )
+
+
+def second_table(now: Situation) -> Question | None:
+    line, lines = now.file.doubts.second_header, now.file.lines
+    if line is None or lines is None:
+        return None
+    below = lines[lines >= line].tolist()
+    options, set_aside = ["--set-aside", f"{line}-{below[-1]}"], (*now.dialect.set_aside, *below)
+    return Question(
+        "second table",
+        f"Line {line:,} looks like another header, whose names differ from the first in wording or "
+        f"order. Leave out the {wording.count(len(below) - 1, 'row')} under it?",
+        [
+            now.reading("Leave out", options, set_aside=set_aside),
+            now.as_is("No, the columns match"),
         ],
     )
 

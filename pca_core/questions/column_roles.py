@@ -9,6 +9,7 @@ import pandas as pd
 
 from pca_core import wording
 from pca_core.arrays import Floats, evenly_spaced
+from pca_core.pivoting import first_of_each
 from pca_core.questions.question import Answer, Question, Situation
 from pca_core.ranges import write_ranges, write_words
 from pca_core.reading.rating_words import NO_ANSWER, likely_order
@@ -48,6 +49,30 @@ def numeric_id(now: Situation) -> Question | None:
         f"{name} has a different whole number in every row. Is it an id?",
         [now.giving_role("Yes, it names the rows", [column], "label"), _keeping(now)],
     )
+
+
+def restated_names(now: Situation) -> Question | None:
+    """Whole numbers that go one to one with the repeated names in a text column."""
+    table, rows = now.table, evenly_spaced(len(now.table), SAMPLED_ROWS)
+    whole = {n: cells for n, cells in _guessed(now).items() if not np.nansum(cells % 1)}
+    for naming in list(table.texts)[:10] if whole else []:
+        codes, names = pd.factorize(table.texts[naming][rows])
+        if not FEWEST_ROWS <= len(names) <= len(codes) / 2:
+            continue
+        for column, cells in whole.items():
+            by_name = cells[first_of_each(codes)]
+            is_even = by_name.max() < 4 * np.median(by_name)  # unlike areas or populations
+            if (by_name[codes] == cells).all() and len(set(by_name)) > 0.9 * len(names) and is_even:
+                return Question(
+                    f"id {column}",
+                    f"{wording.quoted(table.names[column])} has one whole number for each "
+                    f"{wording.quoted(table.names[naming])}. Is it a code for it?",
+                    [
+                        now.giving_role("Yes, leave it out", [column], "supplementary"),
+                        _keeping(now),
+                    ],
+                )
+    return None
 
 
 def years(now: Situation) -> Question | None:
@@ -144,7 +169,8 @@ def unordered_answers(now: Situation) -> Question | None:
         max(5, 2 * len(now.active)) if len(words) == 2 else max(3, len(now.active) / 2)
     ):
         return None
-    order = _order_by_agreement(now, columns, sorted(words))
+    if not (order := _order_by_agreement(now, columns, sorted(words))):
+        return None
     scores = tuple((word, float(score)) for score, word in enumerate(order, start=1))
     scorings = (*now.recipe.scorings, *(Scoring(column, scores) for column in columns))
     options = ["--order", f"{write_ranges(columns)}={write_words(order)}"]
@@ -152,7 +178,8 @@ def unordered_answers(now: Situation) -> Question | None:
     return Question(
         f"answers {write_ranges(columns)}",
         f"{wording.named([table.names[n] for n in columns], 2)} share their answers, and are "
-        f"not in the PCA. Score them in the order {' < '.join(map(wording.quoted, order))}?",
+        f"not in the PCA. Score them as {' < '.join(map(wording.quoted, order))}? "
+        "The Data tab can change that order.",
         [
             now.preparing("Yes, score them", options, scorings=scorings, roles=roles),
             now.as_is("No, they are groups"),
@@ -167,11 +194,16 @@ def _order_by_agreement(now: Situation, columns: list[int], words: list[str]) ->
     counts = np.stack([(cells == word).sum(axis=0) for word in words], axis=1).astype(float)
     counts = counts[counts.any(axis=1)]
     by_row, by_word = counts.sum(axis=1), counts.sum(axis=0).clip(min=1)
-    *_, axes = np.linalg.svd(counts / np.sqrt(np.outer(by_row, by_word)), full_matrices=False)
+    _, strengths, axes = np.linalg.svd(
+        counts / np.sqrt(np.outer(by_row, by_word)), full_matrices=False
+    )
     order = [words[n] for n in np.argsort(axes[min(1, len(axes) - 1)] / np.sqrt(by_word))]
     known = likely_order(words)
     if list(known) != sorted(known, key=known.__getitem__):  # their meaning gives an order
         return sorted(known, key=known.__getitem__)
+    by_chance = (1 + np.sqrt(len(words) / len(counts))) / np.sqrt(len(columns))
+    if len(words) > 2 and strengths[1:2].sum() < 1.1 * by_chance:  # the answers show no order
+        return []
     return order if known[order[0]] < known[order[-1]] else order[::-1]
 
 

@@ -89,6 +89,7 @@ def build_table(
         doubts=Doubts(
             dashes=_counts(reader.forms[Form.DASH]),
             undetected=_counts(reader.forms[Form.UNDETECTED]),
+            second_header=_second_header(raw, reader, names),
             summaries=tuple(
                 (line, next(filter(None, cells)))
                 for line, cells in doubted
@@ -117,6 +118,20 @@ def _row_names(raw: RawColumns, reader: ColumnReader) -> pa.ChunkedArray | None:
     return first.fill_null("")
 
 
+def _second_header(raw: RawColumns, reader: ColumnReader, names: list[str]) -> int | None:
+    """The first line with a different word in most columns of numbers, and rows under it."""
+    numeric = raw.values.shape[1] - len(reader.texts)
+    lines, counts = np.unique_counts(np.concatenate([raw.lines[:0], *reader.odd.values()]))
+    for line in lines[(counts > max(1, numeric / 2)) & np.isin(lines, raw.lines[:-2])][
+        :20
+    ].tolist():
+        cells = [cell.strip() for cell in raw.cells_of(int(np.searchsorted(raw.lines, line)))]
+        is_repeat = cells == [name.strip() for name in names[: len(cells)]]
+        if len(set(cells)) > 0.8 * len(cells) and not is_repeat:
+            return int(line)
+    return None
+
+
 def _describe_odd(raw: RawColumns, column: int, lines: Indices) -> OddCells:
     rows = np.searchsorted(raw.lines, lines).clip(max=len(raw.lines) - 1)
     rows = rows[raw.lines[rows] == lines]
@@ -139,6 +154,8 @@ def _treatments(dialect: Dialect) -> dict[Form, str]:
     }
     if dialect.dashes == "zero":
         treatments[Form.DASH] = "with a dash as 0"
+    if dialect.blanks == "zero":
+        treatments[Form.BLANK] = "with nothing in it as 0"
     if dialect.undetected == "half":
         treatments[Form.UNDETECTED] = "marked as not detected as half the column's smallest value"
     return treatments

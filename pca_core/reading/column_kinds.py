@@ -29,6 +29,7 @@ class Form(StrEnum):
     UNDETECTED = "not detected"
     DASH = "a dash"
     ABBREVIATED = "abbreviated"
+    BLANK = "blank"
 
 
 class ColumnReader:
@@ -80,18 +81,25 @@ class ColumnReader:
                 raise ReadError(
                     f"{wording.quoted(cell)} in {wording.quoted(distinct_names(names)[column])} "
                     f"could be {low:g} or {high:g}, and nothing else in the file tells which. "
-                    "Choose the decimal mark."
+                    f"Choose the decimal mark: a point gives {values[rows[0]]:g}."
                 )
             if mark == ",":
                 values[rows] = with_comma
         return mark or "."
 
     def fill_in_as_chosen(self) -> None:
-        """Give dashes and undetected cells the values that the user said they stand for."""
+        """Give dashes, blanks and undetected cells the values that the user said they stand for."""
         values = self.raw.values
         if self.dialect.dashes == "zero":
             for column, rows in self.forms[Form.DASH].items():
                 values[rows, column] = 0
+        if self.dialect.blanks == "zero":
+            for column in set(range(values.shape[1])) - self.texts.keys():
+                is_blank = np.isnan(values[:, column]) & self.filled
+                is_blank &= ~np.isin(self.raw.lines, self.odd.get(column, []))
+                if 0 < is_blank.sum() < self.filled.sum():
+                    values[is_blank, column] = 0
+                    self.forms[Form.BLANK][column] = np.flatnonzero(is_blank)
         if self.dialect.undetected == "half":
             for column, rows in self.forms[Form.UNDETECTED].items():
                 detected = np.delete(values[:, column], self.forms[Form.BELOW].get(column, []))
@@ -153,8 +161,14 @@ class ColumnReader:
             self.ambiguous[column] = rows[unclear], cells.with_comma[unclear]
 
     def _record_forms(self, column: int, rows: Indices, cells: Cells) -> None:
-        masks = cells.below, cells.above, cells.undetected, cells.dash, cells.abbreviated
-        for form, found in zip(Form, masks, strict=True):
+        masks = {
+            Form.BELOW: cells.below,
+            Form.ABOVE: cells.above,
+            Form.UNDETECTED: cells.undetected,
+            Form.DASH: cells.dash,
+            Form.ABBREVIATED: cells.abbreviated,
+        }
+        for form, found in masks.items():
             if found.any():
                 self.forms[form][column] = rows[found]
 

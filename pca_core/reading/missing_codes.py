@@ -13,7 +13,7 @@ from pca_core.table import Table, spell
 
 # All nines, give or take the last digit; all sevens or eights; and the limits of computer numbers.
 _USUAL_CODE = re.compile(
-    r"-?(9+(\.9+)?|9+[678]|77+|88+|[1-9](\.\d+)?e\+3\d)|-(999\.25|666+|3276[78]|[178]|[1-9]00+)"
+    r"-?(9+(\.9+)?|9+[678]|7+|8+|[1-9](\.\d+)?e\+3\d)|-(999\.25|666+|3276[78]|1|[1-9]00+)"
 )
 MOST_CODES_IN_A_COLUMN = 4
 FEWEST_OTHER_VALUES = 6
@@ -27,8 +27,10 @@ class Code(NamedTuple):
 
 def without_codes(table: Table, chosen: tuple[float, ...] | None) -> Table:
     """Blank the codes, in place. A number that is surely a code in one column is one in others."""
-    found = [code for column in _suspects(table, chosen) for code in _codes_in(table, column)]
+    found = _find_codes(table, chosen or ())
     codes = _sure_values(found, len(table.names)) if chosen is None else chosen
+    if codes and chosen is None:
+        found = _find_codes(table, codes)
     doubted = tuple((code.column, code.value) for code in found if code.value not in codes)
     blanked = [code for code in found if code.value in codes]
     blanked += [
@@ -63,15 +65,19 @@ def without_codes(table: Table, chosen: tuple[float, ...] | None) -> Table:
     )
 
 
-def _suspects(table: Table, chosen: tuple[float, ...] | None) -> list[int]:
+def _find_codes(table: Table, known: tuple[float, ...]) -> list[Code]:
+    return [code for column in _suspects(table, known) for code in _codes_in(table, column, known)]
+
+
+def _suspects(table: Table, known: tuple[float, ...]) -> list[int]:
     """The columns whose smallest or largest value could be a code."""
     _, low, high = table.extents
     ends = np.concatenate([low, high])
-    is_round = (ends * 100 == np.round(ends * 100)) & ((ends < 0) | (ends >= 9))
+    is_round = (ends * 100 == np.round(ends * 100)) & ((ends < 0) | (ends >= 7))
     possible = [
         end
-        for end in np.unique(ends[is_round]).tolist()
-        if _is_usual(end) or end in (chosen or ()) or (end < 0 and end % 1 == 0)
+        for end in np.unique(ends[is_round | np.isin(ends, known)]).tolist()
+        if _is_usual(end) or end in known or (end < 0 and end % 1 == 0)
     ]
     suspects = np.flatnonzero((np.isin(low, possible) | np.isin(high, possible)) & (low < high))
     return [column for column in suspects.tolist() if column not in table.texts]
@@ -81,10 +87,10 @@ def _is_usual(value: float) -> bool:
     return bool(_USUAL_CODE.fullmatch(spell(value)))
 
 
-def _codes_in(table: Table, column: int) -> Iterator[Code]:
+def _codes_in(table: Table, column: int, known: tuple[float, ...]) -> Iterator[Code]:
     values = table.values[:, column]
     levels, counts = np.unique_counts(values[~np.isnan(values)])
-    low, high = _codes_at_end(levels), _codes_at_end(levels[::-1])
+    low, high = _codes_at_end(levels, known), _codes_at_end(levels[::-1], known)
     # Codes may stand at both ends, and several may lie close together, as 97, 98 and 99 do.
     for below, above in np.ndindex(low + 1, high + 1):
         first, last = low - below, len(levels) - high + above
@@ -92,7 +98,11 @@ def _codes_in(table: Table, column: int) -> Iterator[Code]:
             continue
         rest = values[(levels[first] <= values) & (values <= levels[last - 1])]
         ends = [*range(first), *range(last, len(levels))]
-        verdicts = [_verdict(levels[n], counts[n], rest, levels[first:last]) for n in ends]
+        verdicts = [
+            (levels[n] in known and _lies_apart(levels[n], levels[first:last]))
+            or _verdict(levels[n], counts[n], rest, levels[first:last])
+            for n in ends
+        ]
         if ends and None not in verdicts:
             yield from (
                 Code(column, float(levels[n]), bool(is_sure))
@@ -101,11 +111,18 @@ def _codes_in(table: Table, column: int) -> Iterator[Code]:
             return
 
 
-def _codes_at_end(levels: Floats) -> int:
+def _codes_at_end(levels: Floats, known: tuple[float, ...]) -> int:
     """How many of the first distinct values look like codes."""
     ends = levels[:MOST_CODES_IN_A_COLUMN].tolist()
-    count = next((n for n, value in enumerate(ends) if not _is_usual(value)), len(ends))
+    count = next(
+        (n for n, value in enumerate(ends) if not (value in known or _is_usual(value))), len(ends)
+    )
     return count or int(ends[0] < 0 and ends[0] % 1 == 0 and ends[0] < levels[-1])
+
+
+def _lies_apart(value: float, levels: Floats) -> bool:
+    gap = max(levels[0] - value, value - levels[-1])
+    return bool(gap >= max(np.ptp(levels) / 2, 2) or (value < 0 <= levels[0] and len(levels) > 2))
 
 
 def _verdict(value: float, count: int, rest: Floats, levels: Floats) -> bool | None:
@@ -126,7 +143,7 @@ def _verdict(value: float, count: int, rest: Floats, levels: Floats) -> bool | N
             is_apart = is_lone_negative and (gap > 1 or len(levels) > 10)
             return bool(gap > 1 and is_rating) if is_apart and count > 1 else None
         is_top_used = np.mean(rest == high) > 0.05  # unlike the tail of a count
-        return False if is_rating and gap >= 2 and count > 1 and is_top_used else None
+        return False if is_rating and gap >= 2 + (value < 9) and count > 1 and is_top_used else None
 
     quartiles = np.percentile(rest[evenly_spaced(len(rest), 10_000)], [25, 75])
     has_long_tail = span > 10 * np.ptp(quartiles) and not is_rating

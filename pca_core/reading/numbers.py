@@ -21,7 +21,7 @@ DASHES, NOT_DETECTED = ["-", "--", "—"], ["nd", "n.d.", "n/d"]
 _MISSING = r"^(#[^\s1-9]+[!?]|err:\d+|: [a-z]+|[-+]?(inf|infinity|∞))$"
 _SIGN = r"[\p{Sc}Ј｣Ђ\x80]"  # with what £ and € become if the code page is taken for another
 _CURRENCY = rf"(?:[A-Z]{{0,2}}{_SIGN}|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč)"
-_UNIT = (
+UNIT = (
     r"(?:%|‰|°[CF]?|[nµμumcdk]?[mgsL]|ml|dl|min|h|t|in|ft|lbs?|oz|mph|hp|pp[mb]|k?(?:cal|Wh?|Hz|Pa)"
     r"|m?mol|mmHg|bpm|years?|days?|[kMG]B)[²³]?(?:/[a-zA-Zµμ]{1,3}[²³]?)?"
 )
@@ -41,7 +41,8 @@ _DRESSED = [
     (rf"({_SIGN} ?[\d.,]+)m$", r"\1M"),  # after a currency sign, m is no metre
     (rf"^{_CURRENCY} *-$|^- *{_CURRENCY}$", "0"),  # Excel's accounting zero
     (r"""^="(.*)"$|^'""", r"\1"),  # a spreadsheet's ways to keep a number as text
-    (rf"^([-+(]?) *{_CURRENCY} *| *(?:{_CURRENCY}|{_UNIT})(\)?)$", r"\1\2"),
+    (rf"^([-+(]?) *{_CURRENCY} *| *(?:{_CURRENCY}|{UNIT})(\)?)$", r"\1\2"),
+    (r"(\d) *(?:±|\+/-) *[\d.,]+ *[a-zA-Z]{0,4}$", r"\1"),  # a mean with its error, from a paper
     (r"(\d)(?: [bdepu]{1,3}|\*{1,3})$", r"\1"),  # statistical offices' flags, and stars
     (r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$", r"-\1\2"),  # accountants' negatives
     *((rf"(\d) ?(?:{letters})$", rf"\1e{power}") for letters, power in _POWERS.items()),
@@ -211,7 +212,7 @@ def _replace_lookalikes(cells: pa.Array) -> pa.Array:
 
 
 def _units(cells: pa.Array) -> Indices:
-    has_unit = matches(cells, rf"\d *{_UNIT}\)?$") & ~matches(cells, _ABBREVIATED)
+    has_unit = matches(cells, rf"\d *{UNIT}\)?$") & ~matches(cells, _ABBREVIATED)
     units = np.zeros(len(cells), np.intp)
     spellings = pc.replace_substring_regex(cells.filter(has_unit), r"^.*\d *|\)$", "")
     units[has_unit] = pc.dictionary_encode(spellings).indices.to_numpy() + 1

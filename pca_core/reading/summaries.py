@@ -88,11 +88,14 @@ def find_summaries(values: Floats, names: pa.ChunkedArray | None, header: list[s
     if names is None or len(found) > len(values) - FEWEST_ROWS:
         return Findings(found if len(found) <= len(values) - FEWEST_ROWS else {}, [])
 
-    # Rows that arithmetic does not explain, but whose name and place or size both raise doubt.
+    # Rows that arithmetic does not explain, but whose name, place or size raises doubt.
     below_summaries = rows[rows > min(footer, default=len(values))]
     doubtful = [row for row in below_summaries if statistics_named(names[row].as_py())]
     doubtful += [row for row in totals[:LONGEST_SUMMARY] if table.towers(row, parts)]
     doubtful += np.flatnonzero(matches(names, "(?i)^detection limits?$"))[:1].tolist()
+    doubtful += [
+        row for row in parts[:1] if table.sinks(row, parts[1:][evenly_spaced(len(parts), 1000)])
+    ]
     return Findings(found, sorted({int(row) for row in doubtful} - set(found)))
 
 
@@ -117,7 +120,7 @@ class _Arithmetic:
         """Which of these statistics of the other rows most of the row's numbers are, if any."""
         agreements = np.array(
             [
-                [_agrees(value, each.compute(rest), each.slack) for each in statistics]
+                [_agrees(value, each.compute(rest), rest, each.slack) for each in statistics]
                 for value, rest in self.cells(row, others)
                 if value or rest.any()
             ],
@@ -136,8 +139,8 @@ class _Arithmetic:
             return None
         sums, means, chance = [], [], 1.0
         for value, rest in self.cells(row, others):
-            sums.append(_agrees(value, rest.sum()) and abs(value) > np.abs(rest).max())
-            means.append(_agrees(value, rest.mean()) or not (value or rest.any()))
+            sums.append(_agrees(value, rest.sum(), rest) and abs(value) > np.abs(rest).max())
+            means.append(_agrees(value, rest.mean(), rest) or not (value or rest.any()))
             chance *= min(1, 2 * _rounding(value) / (rest.std() or 1e-300))
             if min(sums.count(False), means.count(False)) > len(self.columns) / 4:
                 return None
@@ -150,6 +153,11 @@ class _Arithmetic:
         above = [value > rest.max() for value, rest in self.cells(row, others)]
         return sum(above) > max(1, len(above) / 2)
 
+    def sinks(self, row: int, others: Indices) -> bool:
+        """Whether the row is far below all others in most columns, as detection limits are."""
+        below = [0 < value < rest.min() / 2 for value, rest in self.cells(row, others)]
+        return len(others) >= 8 and len(below) >= 3 and sum(below) >= 0.75 * len(below)
+
 
 def _rounding(value: float) -> float:
     """Half a unit of the last digit, if the value was rounded as it is written."""
@@ -157,8 +165,10 @@ def _rounding(value: float) -> float:
     return float(0.5 * 10.0 ** (int(exponent or 0) - len(digits.partition(".")[2])))
 
 
-def _agrees(value: float, computed: Any, slack: float = 1e-9) -> bool:
-    allowed = (_rounding(value) + slack * np.abs(computed)) * (1 + 1e-9) if slack else 0
+def _agrees(value: float, computed: Any, rest: Floats, slack: float = 1e-9) -> bool:
+    # Among small whole numbers, anything would be a mean or a spread to the nearest unit.
+    rounding = min(_rounding(value), 0.1 * max(np.ptp(rest[:1000]) / 4, abs(value) / 10))
+    allowed = (rounding + slack * np.abs(computed)) * (1 + 1e-9) if slack else 0
     return bool(np.any(np.abs(value - np.asarray(computed)) <= allowed))
 
 
@@ -186,8 +196,12 @@ def _footer(
             row: table.explain(row, body, statistics_named(name) or STATISTICS)
             for row, name in zip(last[place:], called[place:], strict=True)
         }
-        if reasons[first]:
-            return {int(row): reason for row, reason in reasons.items() if reason}
+        explained = {int(row): reason for row, reason in reasons.items() if reason}
+        others = [
+            row for row in reasons.keys() - explained if not np.isnan(table.values[row]).all()
+        ]
+        if first in explained and len(others) <= len(explained):  # or the data goes on below it
+            return explained
     return {}
 
 

@@ -67,6 +67,15 @@ def test_choices_last(chosen, after, steps):
     assert not edited.state.notices
 
 
+def test_a_role_outlasts_a_reading_that_guesses_the_same(upload, after):
+    page = upload(FRAME.iloc[:, 1:5].assign(soil=[0, 1, 2, 2] * 5).to_csv(index=False))
+    page = after(
+        after(page, answer_question, page.question.topic, 0), correct_reading, "header", "0"
+    )
+    assert page.columns[4].guess == "group"
+    assert after(page, correct_reading, "header", "1").columns[4].role == "group"
+
+
 def test_choices_that_cannot_apply_are_not_dropped_without_a_word(chosen, after, upload):
     assert after(chosen(), set_transposed, True).state.notices == ("shelved",)
     assert not after(upload(TEXT), set_transposed, True).state.notices

@@ -72,6 +72,8 @@ TRACES = MEASURED.assign(girth=MEASURED["girth"].mask(np.arange(N) < 3))
 NINES = pd.DataFrame(RANDOM.integers(1, 6, (N, 4))).add_prefix("q").astype(float)
 NINES.iloc[:3, 0] = 9
 
+MARKS = pd.DataFrame((SIZE * 8 + RANDOM.normal(65, 6, (N, 5))).round(), NAMED.index)
+
 # Each with its topics in turn, and the table that the suggested answers should give.
 DOUBTFUL = {
     "hidden": (hiding_a_row(), ["hidden"], MEASURED[1:]),
@@ -88,6 +90,36 @@ DOUBTFUL = {
     "spectra in columns": (csv(SPECTRA.add_prefix("s")), ["sideways"], SPECTRA.T),
     "total": (csv(NAMED) + "Total,9000,90000,900,9000\n", ["summaries"], MEASURED),
     "dash": (csv(GOALS.replace(0, "-")), ["dashes"], GOALS),
+    "blank": (
+        csv(NAMED[[]].assign(**GOALS.where(GOALS > 0).set_axis(NAMED.index))),
+        ["blanks"],
+        GOALS,
+    ),
+    "second header": (
+        csv(MEASURED[:30]) + csv(MEASURED[30:].iloc[:, ::-1]),
+        ["second"],
+        MEASURED[:30],
+    ),
+    "limits": (csv(NAMED).replace("\n", "\nBG,0.1,0.5,0.1,0.2\n", 1), ["summaries"], MEASURED),
+    "two codes": (
+        csv(NINES.mask(NINES.index.to_series().isin([3, 4]), 8, axis=0)),
+        ["code"],
+        NINES[5:],
+    ),
+    "samples under their labels": (
+        csv(MARKS.add_prefix("S")).replace("\n", "\nLabel,0,0,0,1,1\n", 1),
+        ["sideways"],
+        MARKS.T,
+    ),
+    "a code for a name": (
+        csv(
+            MEASURED.assign(
+                land=np.repeat(list("ABCDEFGHIJKLMNOPQRST"), 3), iso=np.repeat(range(4, 900, 45), 3)
+            )
+        ),
+        ["id"],
+        MEASURED,
+    ),
     "undetected": (
         csv(TRACES.astype(object).fillna("<LOD")),
         ["undetected"],
@@ -114,11 +146,11 @@ DOUBTFUL = {
     "class": (beside(blight=RANDOM.integers(0, 3, N)), ["class"], MEASURED),
     "gaps": (csv(GAPPY), ["gaps"], MEASURED.drop(columns="span")),
 }
-MARKS = pd.DataFrame((SIZE * 8 + RANDOM.normal(65, 6, (N, 5))).round(), NAMED.index)
 PANEL = MEASURED.assign(country=np.repeat(list("ABCDEF"), 10), year=[*range(2001, 2011)] * 6)
 CLEAN = {
     "measurements": csv(NAMED),
     "marks, which are alike": csv(MARKS.add_prefix("Exam ")),
+    "alike columns with units": csv(MARKS.add_prefix("m")).replace("\n", "\n,kg,kg,kg,cm,cm\n", 1),
     "a series by year": csv(COUNTS.set_axis(range(2001, 2007), axis=1)),
     "a panel with several measurements": csv(PANEL),
     "a dash far from 0": csv(TRACES.astype(object).fillna("-")),
@@ -132,6 +164,10 @@ CLEAN = {
     "a count": beside(visits=RANDOM.poisson(0.9, N)),
     "ratings among ratings": csv(NINES[3:]),
     "a few yes-or-no columns": beside(**{name: RANDOM.choice(["yes", "no"], N) for name in "wxyz"}),
+    "ratings with gaps": csv(NINES[3:].mask(RANDOM.random((N - 3, 4)) < 0.07)),
+    "the same header twice": csv(MEASURED[:30]) + csv(MEASURED[30:]),
+    "words in no order": beside(**{name: RANDOM.choice(list("pqrst"), N) for name in "wxyz"}),
+    "samples called Probe": csv(MARKS.add_prefix("m").rename_axis("Probe")),
     "a few gaps": csv(TRACES),
 }
 

@@ -28,6 +28,7 @@ Setting = Literal[
     "hidden",
     "formulas",
     "dashes",
+    "blanks",
     "undetected",
 ]
 AUTOMATIC = "/automatic"  # no sheet's name has a slash
@@ -51,6 +52,7 @@ SWITCHES = {
         {"refuse": "Stop and tell me", "blank": "Count as blank"},
     ),
     "dashes": ("A dash means", {"missing": "Missing", "zero": "0"}),
+    "blanks": ("A blank means", {"missing": "Missing", "zero": "0"}),
     "undetected": ("<LOD or ND means", {"missing": "Missing", "half": "Half the smallest value"}),
 }
 _DIALECT = TypeAdapter(Dialect)
@@ -131,6 +133,7 @@ def _switches_that_apply(page: Page, settings: tuple[str, ...]) -> list[str]:
         "hidden": doubts.hidden_rows or doubts.hidden_columns,
         "formulas": "formulas" in settings and not page.has_file,
         "dashes": doubts.dashes,
+        "blanks": False,  # only a question offers this
         "undetected": doubts.undetected,
     }
     return [

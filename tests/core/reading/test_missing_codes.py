@@ -59,6 +59,11 @@ def test_an_unsure_code_is_only_doubted(read, values, codes):
     assert np.isnan(read(table_of(values, *codes), Dialect(codes=(codes[0],))).values[0, 0])
 
 
+def test_a_known_code_is_blanked_even_where_it_would_raise_no_doubt(read):
+    seldom_five = np.array([5, *RANDOM.integers(1, 5, 39)])[::-1]
+    assert np.isnan(read(table_of(seldom_five, 9), Dialect(codes=(9,))).values[0, 0])
+
+
 def test_a_code_in_one_column_is_a_value_in_another(read):
     frame = pd.DataFrame({"rating": [99, *RATINGS], "age": [99, *RANDOM.integers(60, 98, 40)]})
     np.testing.assert_array_equal(read(frame.to_csv(index=False)).values[0], [np.nan, 99])

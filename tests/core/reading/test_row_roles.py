@@ -78,6 +78,13 @@ def test_a_last_row_of_usual_ratings_is_no_median(read):
     assert len(read(ratings.add_prefix("q").to_csv(index=False))) == 42
 
 
+def test_south_dakota_is_no_standard_deviation(read):
+    states = [f"A{letter}" for letter in "ABCDEFGHIJKL"] + ["SD", "TN", "TX", "UT"]
+    laws = pd.DataFrame(RANDOM.integers(0, 2, (16, 5)), states).add_prefix("law")
+    laws.loc["SD"] = laws[:12].std().round()
+    assert len(read(laws.to_csv(index_label="state"))) == 16
+
+
 def test_the_sum_of_all_other_rows_is_found_anywhere(read):
     assert aside(read(with_rows(("World", SHOPS.sum()), at=7))) == [(8, RowReason.SUM)]
     assert not read(with_rows(("China", SHOPS.sum() * 0.9), at=7)).set_aside
