@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
 
 from pca_core import wording
 from pca_core.arrays import Indices
@@ -16,6 +15,7 @@ from pca_core.dialect import DecimalMark, Dialect
 from pca_core.progress import report
 from pca_core.reading.assemble import assemble
 from pca_core.reading.columns import ColumnStore, Part
+from pca_core.reading.grid import Grid, IrregularError, split_regular_lines
 from pca_core.reading.layout import Layout, find_layout
 from pca_core.reading.limits import ReadLimits
 from pca_core.reading.numbers import matches, plain_number_pattern, read_plain_numbers
@@ -28,8 +28,8 @@ from pca_core.threads import in_threads
 
 # Arrow reads a stray quote as the start of a long cell, and keeps a quote that follows a space.
 SUSPECT_TEXT = r'[\r\n]|^ +"'
-PART_BYTES, PART_BYTES_PER_COLUMN = 1 << 20, 700  # Arrow spends a while on each column of a part
-BATCH_CELLS = 2_000_000
+PART_BYTES, PART_BYTES_PER_COLUMN = 1 << 20, 200  # each part costs a while for each column
+BATCH_CELLS, CAST_CELLS = 2_000_000, 12_000
 
 
 def read_delimited(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
@@ -106,46 +106,44 @@ class _Parser:
 
     def _by_arrow(self, span: Span) -> Part | None:
         """The fast route. It gives None if the span has an uneven line or an unusual quote."""
-        body, separator = span.read(self.text.path), self.text.dialect.separator or ","
-        if not separator.isascii():
-            return None
-        names = list(map(str, range(self.width)))
+        body = span.read(self.text.path)
         try:
-            table = csv.read_csv(
-                pa.BufferReader(body),
-                csv.ReadOptions(use_threads=False, block_size=len(body) + 1, column_names=names),
-                csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-                csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-                ),
-            )
-        except pa.ArrowInvalid:
+            grid = split_regular_lines(body, self.text.dialect.separator or ",", self.width)
+        except IrregularError:
             return None
-        if not 0 < table.num_rows == span.filled_lines:
+        if grid.height != span.filled_lines:  # a quote has joined some lines
             return None
-        part = self._part(span.lines_in(body), table.combine_chunks().to_batches()[0].columns)
-        texts = pa.chunked_array(part.texts.values(), pa.string()).drop_null()
-        return None if b'"' in body and matches(texts, SUSPECT_TEXT).any() else part
+        part = self._part(span.lines_in(body), grid)
+        texts = pa.chunked_array(part.texts.values(), pa.string())
+        return None if b'"' in body and matches(texts.drop_null(), SUSPECT_TEXT).any() else part
 
     def _by_line(self, records: Iterable[Record]) -> Iterator[Part]:
         """The careful route."""
         records = iter(records)
         while batch := list(islice(records, max(1, BATCH_CELLS // self.width))):
             lines, rows = zip(*batch, strict=True)
-            columns = [pa.array(cells, pa.string()) for cells in zip(*rows, strict=True)]
-            yield self._part(np.array(lines), columns)
+            cells = pa.array(list(chain.from_iterable(rows)), pa.string())
+            yield self._part(np.array(lines), Grid.of_rows(cells, self.width))
 
-    def _part(self, lines: Indices, columns: list[pa.Array]) -> Part:
-        texts = {column: columns[column] for column in self.texts}
-        if not self.numbers:
-            return Part(lines, np.empty((len(lines), 0)), texts)
-        cells = pa.concat_arrays([columns[column] for column in self.numbers])
-        numbers, is_odd = read_plain_numbers(cells, self.mark)
-        if is_odd is not None:
-            odd_cells = pc.if_else(is_odd, cells, None)
-            for place in np.flatnonzero(is_odd.reshape(-1, len(lines)).any(axis=1)).tolist():
-                texts[self.numbers[place]] = odd_cells.slice(place * len(lines), len(lines))
-        return Part(lines, numbers.reshape(-1, len(lines)).T, texts)
+    def _part(self, lines: Indices, grid: Grid) -> Part:
+        height = grid.height
+        texts = dict(zip(self.texts, _cut(grid.end_to_end(self.texts), height), strict=True))
+        numbers = np.empty((len(self.numbers), height))
+        # A few columns at a time, so that an odd cell slows only its neighbours.
+        step = max(1, CAST_CELLS // height)
+        for first in range(0, len(self.numbers), step):
+            columns = self.numbers[first : first + step]
+            cells = grid.end_to_end(columns)
+            values, is_odd = read_plain_numbers(cells, self.mark)
+            numbers[first : first + step] = values.reshape(-1, height)
+            if is_odd is not None:
+                odd_cells = zip(columns, _cut(pc.if_else(is_odd, cells, None), height), strict=True)
+                texts |= {column: odd for column, odd in odd_cells if odd.null_count < height}
+        return Part(lines, numbers.T, texts)
+
+
+def _cut(cells: pa.Array, height: int) -> list[pa.Array]:
+    return [cells.slice(start, height) for start in range(0, len(cells), height)]
 
 
 def _has_text(cells: pa.Array) -> bool:

@@ -80,7 +80,16 @@ def _suspects(table: Table, known: tuple[float, ...]) -> list[int]:
         if _is_usual(end) or end in known or (end < 0 and end % 1 == 0)
     ]
     suspects = np.flatnonzero((np.isin(low, possible) | np.isin(high, possible)) & (low < high))
-    return [column for column in suspects.tolist() if column not in table.texts]
+    # A code leaves a stretch of the column's range empty, or is one of very few negative values.
+    # Both show in a sample, which spares most columns a closer look.
+    sample = np.sort(table.values[evenly_spaced(len(table), 200), suspects], axis=0)
+    steps = np.diff(
+        np.vstack([low[suspects], np.fmin(sample, high[suspects]), high[suspects]]), axis=0
+    )
+    has_gap = steps.max(axis=0) >= (high - low)[suspects] / 4
+    negatives = np.count_nonzero((steps[:-1] > 0) & (sample < 0), axis=0)
+    is_suspect = has_gap | ((low[suspects] < 0) & (negatives < MOST_CODES_IN_A_COLUMN))
+    return [column for column in suspects[is_suspect].tolist() if column not in table.texts]
 
 
 def _is_usual(value: float) -> bool:

@@ -77,7 +77,7 @@ class Findings(NamedTuple):
 def find_summaries(values: Floats, names: pa.ChunkedArray | None, header: list[str]) -> Findings:
     """`names` holds what each row is called, if anything, and `header` the columns' names."""
     found = {} if names is None else _described_rows(values, names, header)
-    rows = np.delete(np.arange(len(values)), list(found))
+    rows = np.delete(np.arange(len(values)), list(found)) if found else np.arange(len(values))
     table = _Arithmetic(values)
     totals = rows[:0] if names is None else _named_totals(names, rows)
     parts = np.setdiff1d(rows, totals, assume_unique=True) if len(totals) else rows
@@ -89,10 +89,10 @@ def find_summaries(values: Floats, names: pa.ChunkedArray | None, header: list[s
         return Findings(found if len(found) <= len(values) - FEWEST_ROWS else {}, [])
 
     # Rows that arithmetic does not explain, but whose name, place or size raises doubt.
-    below_summaries = rows[rows > min(footer, default=len(values))]
+    below_summaries = rows[rows > min(footer)] if footer else rows[:0]
     doubtful = [row for row in below_summaries if statistics_named(names[row].as_py())]
     doubtful += [row for row in totals[:LONGEST_SUMMARY] if table.towers(row, parts)]
-    doubtful += np.flatnonzero(matches(names, "(?i)^detection limits?$"))[:1].tolist()
+    doubtful += np.flatnonzero(matches(names[:5], "(?i)^detection limits?$")).tolist()
     doubtful += [
         row for row in parts[:1] if table.sinks(row, parts[1:][evenly_spaced(len(parts), 1000)])
     ]
@@ -185,7 +185,7 @@ def _footer(
     last = rows[max(FEWEST_ROWS, len(rows) - LONGEST_SUMMARY) :]
     called = [""] * len(last) if names is None else names.take(last).to_pylist()
     is_named = [bool(statistics_named(name)) and called.count(name) == 1 for name in called]
-    sample = rows[evenly_spaced(len(rows) - len(last), 1000)]
+    sample = rows[evenly_spaced(len(rows) - len(last), 500)]
     for place, first in enumerate(last.tolist()):
         if not is_named[place] and not _could_be_summary(table, first, sample[sample < first]):
             continue
@@ -235,7 +235,8 @@ def _unnamed_total(table: _Arithmetic, parts: Indices) -> dict[int, RowReason]:
     """A row such as "World", anywhere, that is the sum of all the others."""
     if len(parts) < 5 or not table.columns:
         return {}
-    probes = [table.values[:, column][parts] for column in table.columns[-3:]]
+    rows = np.s_[:] if len(parts) == len(table.values) else parts
+    probes = [table.values[:, column][rows] for column in table.columns[-3:]]
     places = {
         int(np.nanargmax(probe))
         for probe in probes

@@ -126,5 +126,7 @@ def test_it_does_not_matter_where_a_file_is_cut_into_spans(read, content, uneven
         patch.setattr(spans, "SPAN_BYTES", size)
         patch.setattr(delimited, "joined", lambda own, _: own)
         assert outcome() == whole
+        patch.setattr("pca_core.reading.grid.WIDE", 2)
+        assert outcome() == whole
         patch.setattr(delimited._Parser, "_by_arrow", lambda *_: None)  # the careful route alone
         assert outcome() == whole
