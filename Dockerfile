@@ -13,7 +13,8 @@ RUN pip install --no-cache-dir -r requirements.txt \
     && useradd --create-home --uid 10001 eigenlens \
     && install -d -o eigenlens /data
 
-COPY app.py pca_cli.py ./
+COPY app.py ./
+COPY eigenlens eigenlens
 COPY assets assets
 COPY components components
 COPY pca_core pca_core

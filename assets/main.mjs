@@ -1,19 +1,19 @@
 // What must not wait for the server. Dash replaces elements freely, so all listen on the document.
-import { watchDownloads } from "./lib/downloads.mjs";
-import { watchDrawer } from "./lib/drawer.mjs";
-import { watchControls } from "./lib/edits.mjs";
-import { watchFocus } from "./lib/focus.mjs";
-import { watchTerms } from "./lib/glossary.mjs";
-import { watchLiveParts } from "./lib/live.mjs";
-import { watchCallbacks } from "./lib/notices.mjs";
-import { watchOwnership } from "./lib/ownership.mjs";
-import { watchPlots } from "./lib/plots.mjs";
-import { watchOpenings } from "./lib/revealing.mjs";
-import { watchPresenterKeys } from "./lib/presenter.mjs";
-import { watchFigureSaving } from "./lib/saving.mjs";
-import { watchSharing } from "./lib/sharing.mjs";
-import { watchSliders } from "./lib/sliders.mjs";
-import { watchUploads } from "./lib/upload.mjs";
+import { watchDownloads } from "./lib/page/downloads.mjs";
+import { watchDrawer } from "./lib/page/drawer.mjs";
+import { watchControls } from "./lib/framework/edits.mjs";
+import { watchFocus } from "./lib/page/focus.mjs";
+import { watchTerms } from "./lib/page/glossary.mjs";
+import { watchLiveParts } from "./lib/lab/live.mjs";
+import { watchCallbacks } from "./lib/page/notices.mjs";
+import { watchOwnership } from "./lib/page/ownership.mjs";
+import { watchPlots } from "./lib/plots/wiring.mjs";
+import { watchOpenings } from "./lib/page/opened_parts.mjs";
+import { watchPresenterKeys } from "./lib/page/presenter.mjs";
+import { watchFigureSaving } from "./lib/plots/save_dialog.mjs";
+import { watchSharing } from "./lib/page/share_dialog.mjs";
+import { watchSliders } from "./lib/page/sliders.mjs";
+import { watchUploads } from "./lib/page/upload.mjs";
 
 watchCallbacks();
 watchControls();

@@ -3,7 +3,7 @@
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement;
 
-  /** Apply the theme, and describe the screen as `Screen` in components/figures/screen.py. */
+  /** Apply the theme, and describe the screen as `Screen` in components/figures/base/screen.py. */
   window.describeScreen = () => {
     const dark = (root.dataset.chosenTheme ?? (prefersDark.matches ? "dark" : "light")) === "dark";
     root.dataset.bsTheme = dark ? "dark" : "light";
@@ -42,7 +42,7 @@
         linksFor(upload)[`left-${upload}`] = link ?? "";
         if (isNews) window.dash_clientside.set_props("own-uploads", { data: window.ownUploads() });
       },
-      /** The browser's half of components/slots.py. */
+      /** The browser's half of components/framework/slots.py. */
       apply({ before, changes, after }) {
         if (JSON.stringify(before) !== JSON.stringify(shown)) return report(); // so ask again
         for (const [slot, content] of Object.entries(changes)) {

@@ -22,7 +22,7 @@ print(PCA().fit(StandardScaler().fit_transform(table.select_dtypes("number"))).e
 
 def each_command(shape: Shape, folder: Path) -> Iterator[Row]:
     forms = write_forms(shape, folder)
-    fit = partial(_python, ROOT / "pca_cli.py", "fit")
+    fit = partial(_python, "-m", "eigenlens", "fit")
     for form in ("clean CSV", "xlsx"):
         yield side_by_side(
             f"fit, {form}", partial(fit, forms[form]), partial(_python, "-c", SCRIPT, forms[form])
@@ -36,7 +36,7 @@ def each_command(shape: Shape, folder: Path) -> Iterator[Row]:
 
 
 def _python(*arguments: str | Path) -> None:
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([sys.executable, *arguments], check=True, cwd=ROOT, stdout=subprocess.DEVNULL)
 
 
 def _start(target: str) -> None:

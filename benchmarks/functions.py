@@ -13,10 +13,10 @@ from sklearn.preprocessing import scale
 
 from benchmarks.measuring import Row, Shape, clustered, seconds, side_by_side, write_table
 from pca_core import Analysis, Recipe, analyze, read_table
-from pca_core.arrays import Floats
-from pca_core.experiments import fit_in_other_unit, fit_pair, rebuild_row
-from pca_core.exporting import Export, files
+from pca_core.blocks import Floats
+from pca_core.export import Export, files
 from pca_core.statistics.columns import loadings_of, varimax
+from pca_core.statistics.experiments import fit_in_other_unit, fit_pair, rebuild_row
 from pca_core.statistics.outliers import distances
 from pca_core.statistics.resampling import resample
 from pca_core.statistics.supplementary import associations, project

@@ -7,31 +7,28 @@ import dash_bootstrap_components as dbc
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html, no_update
 from dash import State as Current
 
-from components.figures.screen import Screen
-from components.page import Page
-from components.panels import (
-    data,
-    explore,
-    export,
+from components.figures.base.screen import Screen
+from components.framework.slots import changes, digests, slots_of
+from components.panels import data, explore, lab
+from components.panels.explore import how_many
+from components.panels.export import downloads
+from components.panels.frame import (
+    example_sliders,
     header,
-    lab,
-    lessons,
-    play,
-    preparing,
-    presenting,
+    own_uploads,
+    preparation,
+    presenter,
     questions,
-    shaping,
     share,
     sidebar,
     status,
-    steps,
-    storage,
 )
-from components.panels.explore import how_many
-from components.slots import changes, digests, slots_of
+from components.panels.lessons import guide
+from components.panels.steps import play, views
 from components.widgets import aria, icon
+from components.workspace import Workspace
 from pca_core import DataError
-from pca_server.library import Library
+from pca_server.backend import Backend
 from pca_server.settings import Settings
 from pca_server.state import State
 
@@ -57,7 +54,7 @@ def layout(settings: Settings) -> html.Div:
     ]
     return html.Div(
         [
-            header.layout(settings, presenting.toggle()),
+            header.layout(settings, presenter.toggle()),
             html.Div(id="busy"),
             html.Aside([close, html.Div(id="controls"), more], id="sidebar"),
             html.Main(
@@ -83,8 +80,8 @@ def layout(settings: Settings) -> html.Div:
     )
 
 
-def register(app: Dash, library: Library) -> None:
-    app.layout = layout(library.settings)
+def register(app: Dash, backend: Backend) -> None:
+    app.layout = layout(backend.settings)
     app.clientside_callback(  # type: ignore[no-untyped-call]
         ClientsideFunction("visitor", "describe"),
         Output("screen", "data"),
@@ -124,15 +121,21 @@ def register(app: Dash, library: Library) -> None:
     ) -> tuple[Any, ...]:
         opened, state, done = (opened or [])[: header.REMEMBERED_UPLOADS], None, None
         try:
-            page = Page.at(search, library, Screen.reported(screen))
-            done = how_many.progress(page)
-            key = ("shell", page.state, page.screen, library.second_file(page.state), done is None)
-            slots = page.remember(key, lambda: slots_of(contents(page)))
-            state, opened = page.state, header.remember_upload(opened, page.state.source)
+            workspace = Workspace.at(search, backend, Screen.reported(screen))
+            done = how_many.progress(workspace)
+            key = (
+                "shell",
+                workspace.state,
+                workspace.screen,
+                backend.second_file(workspace.state),
+                done is None,
+            )
+            slots = workspace.remember(key, lambda: slots_of(contents(workspace)))
+            state, opened = workspace.state, header.remember_upload(opened, workspace.state.source)
         except DataError as error:
             slots = slots_of(_slots(banners=questions.problem_banner(str(error))))
         slots = slots | slots_of(
-            _personal(state, dict(islice(own.items(), MOST_OWN_UPLOADS)), opened, library)
+            _personal(state, dict(islice(own.items(), MOST_OWN_UPLOADS)), opened, backend)
         )
         changed, after = dict[str, object](changes(slots, shown)), dict(digests(slots))
         if "resampling-progress.children" in after:
@@ -141,33 +144,33 @@ def register(app: Dash, library: Library) -> None:
         # One tick at a time, so that a slow answer is never overtaken again and again.
         return update, opened, ticks + (done is not None), no_update
 
-    _warm_up(library)
+    _warm_up(backend)
 
 
-def _warm_up(library: Library) -> None:
+def _warm_up(backend: Backend) -> None:
     """So that no visitor waits for what the readers and scipy load on first use."""
-    page = Page.at("?example=iris&tab=explore", library)
-    contents(Page(page.with_explore(sections=("outliers",)), library))
+    workspace = Workspace.at("?example=iris&tab=explore", backend)
+    contents(Workspace(workspace.with_explore(sections=("outliers",)), backend))
 
 
-def contents(page: Page) -> dict[str, Any]:
+def contents(workspace: Workspace) -> dict[str, Any]:
     """The slots that are the same for everyone who has this link."""
-    state = page.state
+    state = workspace.state
     shared = {
         "tabs": header.tabs(state.tab),
         "heading": share.heading(state),
-        "guide": lessons.bar(page, state.place) if state.place else None,
+        "guide": guide.bar(workspace, state.place) if state.place else None,
         "mode": f"tab-{state.tab}{' presenting' * state.presenting}",
     }
     if state.tab == "lessons":
-        return _slots(**shared, tab=lessons.index())
+        return _slots(**shared, tab=guide.index())
     return _slots(
         **shared,
-        controls=sidebar.controls(page, explore.controls(page)),
-        more=preparing.controls(page),
-        banners=[*questions.banners(page), *shaping.sliders(page)],
-        tab=_tab(page),
-        status=status.status_line(page),
+        controls=sidebar.controls(workspace, explore.controls(workspace)),
+        more=preparation.controls(workspace),
+        banners=[*questions.banners(workspace), *example_sliders.sliders(workspace)],
+        tab=_tab(workspace),
+        status=status.status_line(workspace),
     )
 
 
@@ -178,10 +181,10 @@ def _slots(mode: object = None, **given: object) -> dict[str, object]:
 
 
 def _personal(
-    state: State | None, own: dict[str, bool], opened: list[str], library: Library
+    state: State | None, own: dict[str, bool], opened: list[str], backend: Backend
 ) -> dict[str, Any]:
     """`own` holds this browser's uploads, each with whether it has been edited since."""
-    records = storage.records_of([*own, *opened], library)
+    records = own_uploads.records_of([*own, *opened], backend)
     owned = {upload: record for upload, record in records.items() if upload in own}
     current = state and state.source.name
     listed = {
@@ -192,24 +195,26 @@ def _personal(
     is_due = state is None or state.tab == "data"
     return {
         "dataset.children": header.dataset_menu(state.source if state else None, listed),
-        "storage.children": storage.own_uploads(owned, own, library.settings) if is_due else None,
+        "storage.children": own_uploads.own_uploads(owned, own, backend.settings)
+        if is_due
+        else None,
     }
 
 
-def _tab(page: Page) -> html.Div | None:
-    if page.state.tab == "data":
-        return data.layout(page)
-    if page.problem:
-        return data.first_rows(page) if page.is_readable else None
-    if steps.shows_four_views(page.state):
-        return steps.layout(page, page.scene)
-    if page.state.tab == "export":
-        return export.layout(page)
-    scene, step = page.scene, page.view.enlarged
-    if page.state.tab == "explore":
-        return explore.layout(page, scene)
-    if page.state.tab == "lab":
-        return lab.layout(page, scene)
-    view = steps.enlarged_layout(page, scene, step) if step else play.layout(page, scene)
-    legend = html.Div(steps.legend_line(page), className="legend-line")
+def _tab(workspace: Workspace) -> html.Div | None:
+    if workspace.state.tab == "data":
+        return data.layout(workspace)
+    if workspace.problem:
+        return data.first_rows(workspace) if workspace.is_readable else None
+    if views.shows_four_views(workspace.state):
+        return views.layout(workspace, workspace.scene)
+    if workspace.state.tab == "export":
+        return downloads.layout(workspace)
+    scene, step = workspace.scene, workspace.view.enlarged
+    if workspace.state.tab == "explore":
+        return explore.layout(workspace, scene)
+    if workspace.state.tab == "lab":
+        return lab.layout(workspace, scene)
+    view = views.enlarged_layout(workspace, scene, step) if step else play.layout(workspace, scene)
+    legend = html.Div(views.legend_line(workspace), className="legend-line")
     return html.Div([legend, view], className="one-view", id="one-step")

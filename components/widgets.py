@@ -6,13 +6,13 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import dcc, html
 
-from components.editing import Edit, calls
-from components.figures.describing import describe
-from components.figures.plain import Figure, Props, to_json
-from components.figures.screen import STILL_CONFIG, Screen
-from pca_core import wording
+from components.figures.base.plain import Figure, Props, to_json
+from components.figures.base.screen import STILL_CONFIG, Screen
+from components.figures.base.text_alternative import describe
+from components.framework.edits import Edit, calls
+from pca_core import messages
 
-Choices = Mapping[Any, str]
+Options = Mapping[Any, str]
 
 
 def aria(**states: str | bool) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def icon(name: str) -> html.I:
 
 
 def select(
-    label: Any, function: Edit, choices: Choices, value: object, **arguments: object
+    label: Any, function: Edit, choices: Options, value: object, **arguments: object
 ) -> html.Div:
     control = dbc.Select(_options(choices), str(value), id=_id(function, arguments), size="sm")
     return _field(label, control, function, arguments)
@@ -52,7 +52,7 @@ def slider(
     step: float,
     **arguments: object,
 ) -> html.Div:
-    """assets/lib/sliders.mjs makes the edit as it moves."""
+    """assets/lib/page/sliders.mjs makes the edit as it moves."""
     span: dict[str, Any] = {"min": low, "max": high, "step": step, "value": value}
     control = dbc.Input(id=_id(function, arguments), type="range", className="form-range", **span)
     return _field(label, control, function, arguments, html.Output(f"{value:g}"))
@@ -63,13 +63,13 @@ def switch(label: Any, function: Edit, on: bool) -> html.Div:
 
 
 def checklist(
-    function: Edit, choices: Choices, ticked: Iterable[object], **arguments: object
+    function: Edit, choices: Options, ticked: Iterable[object], **arguments: object
 ) -> html.Div:
     control = dbc.Checklist(_options(choices), list(map(str, ticked)), id=_id(function, arguments))
     return html.Div(control, className="checklist", **calls(function, **arguments))
 
 
-def segmented(function: Edit, choices: Choices, value: object, **arguments: object) -> html.Div:
+def segmented(function: Edit, choices: Options, value: object, **arguments: object) -> html.Div:
     """A row of buttons, of which one is pressed."""
     buttons = [
         html.Button(label, **calls(function, value=own, **arguments), **aria(pressed=own == value))
@@ -112,7 +112,7 @@ def table(
 
 
 def graph(name: str, what: str, figure: Figure, screen: Screen, style: str = "") -> html.Div:
-    """One whose name starts with "view-" is linked to the others by assets/lib/linking.mjs."""
+    """One whose name starts with "view-" is linked to the others by assets/lib/plots/links.mjs."""
     is_scatter = name.startswith("view-") and not name.endswith("scree")
     config = screen.config if is_scatter else screen.config | STILL_CONFIG
     plot = dcc.Graph(
@@ -133,7 +133,7 @@ def canvas(description: str, style: str = "", takes_keys: bool = False) -> html.
 
 
 def live(name: str, spec: Props, children: list[Any], screen: Screen, style: str) -> html.Div:
-    """A part that the module of this name brings to life; see assets/lib/live.mjs."""
+    """A part that the module of this name brings to life; see assets/lib/lab/live.mjs."""
     # The screen is included so that a change of theme is a change of spec, and redraws.
     data: dict[str, Any] = {"data-live": name, "data-spec": to_json(spec | {"screen": screen})}
     return html.Div(children, id=f"live-{name}", className=style, **data)
@@ -143,9 +143,9 @@ def component_name(index: int) -> html.Span:
     return html.Span(f"PC{index + 1}", className=f"pc pc-{index + 1}")
 
 
-def _options(choices: Choices) -> list[dict[str, str]]:
+def _options(choices: Options) -> list[dict[str, str]]:
     return [
-        {"value": str(value), "label": wording.shorten(label, 60)}
+        {"value": str(value), "label": messages.shorten(label, 60)}
         for value, label in choices.items()
     ]
 

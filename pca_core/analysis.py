@@ -8,21 +8,22 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from pca_core import transforms, wording
-from pca_core.arrays import Indices, Mask, quietly, submatrix
-from pca_core.centering import Centered
+from pca_core import messages
+from pca_core.blocks import Indices, Mask, quietly, submatrix
 from pca_core.errors import DataError
-from pca_core.labels import row_labels, spell_labels
-from pca_core.missing import Completed, complete
-from pca_core.pca import fit_matrix
-from pca_core.pivoting import pivot
+from pca_core.pca.center import Centered
+from pca_core.pca.fit import fit_matrix
+from pca_core.pca.result import Result
+from pca_core.preprocessing import transforms
+from pca_core.preprocessing.missing import Completed, complete
+from pca_core.preprocessing.pivot import pivot
+from pca_core.preprocessing.transpose import transpose
+from pca_core.preprocessing.word_scores import with_scorings
 from pca_core.recipe import Keep, Recipe
-from pca_core.result import Result
-from pca_core.roles import Column, assign_roles, check_active, having
-from pca_core.scoring import with_scorings
-from pca_core.square_matrices import refuse_square_matrix
+from pca_core.roles.columns import Column, assign_roles, check_active, having
+from pca_core.roles.row_labels import row_labels, spell_labels
+from pca_core.roles.square_matrices import refuse_square_matrix
 from pca_core.table import Table
-from pca_core.transposing import transpose
 
 T = TypeVar("T", bound=Any)
 MOST_NOTES_ON_CELLS = 5
@@ -84,9 +85,9 @@ def analyze_arranged(
     rows, notes = _rows_kept(table, recipe.keep)
     if recipe.excluded and (is_excluded := recipe.excluded_among(len(table))[rows]).any():
         rows, excluded = rows[~is_excluded], rows[is_excluded]
-        labels = map(wording.shorten, spell_labels(row_labels(table, columns, excluded[:10])))
-        listed = wording.listing([*labels, *[""] * (len(excluded) - 10)], at_most=10)
-        notes.append(f"Excluded {wording.count(len(excluded), 'row')} by hand: {listed}.")
+        labels = map(messages.shorten, spell_labels(row_labels(table, columns, excluded[:10])))
+        listed = messages.listing([*labels, *[""] * (len(excluded) - 10)], at_most=10)
+        notes.append(f"Excluded {messages.count(len(excluded), 'row')} by hand: {listed}.")
         if len(rows) < 2:
             raise DataError("Fewer than 2 rows are left. Undo the last exclusion.")
     notes = [*_notes_on_odd_cells(table, active), *notes]
@@ -161,7 +162,7 @@ def why_dropped(analysis: Analysis, row: int) -> str:
     if recipe.excluded_among(len(table))[row]:
         return "excluded by hand"
     if recipe.keep and row not in analysis.incomplete:
-        return f"its {wording.quoted(table.names[recipe.keep.column])} is not kept"
+        return f"its {messages.quoted(table.names[recipe.keep.column])} is not kept"
     cells = table.values[row, analysis.active]
     causes = {
         "missing": np.isnan(cells),
@@ -171,7 +172,7 @@ def why_dropped(analysis: Analysis, row: int) -> str:
         causes["no logarithm of"] = np.isnan(transforms.take_logs(cells, recipe.log))
     for cause, found in causes.items():
         if found.any():
-            return f"{cause} {wording.named([table.names[n] for n in analysis.active[found]], 3)}"
+            return f"{cause} {messages.named([table.names[n] for n in analysis.active[found]], 3)}"
     return "SNV is undefined for a flat row"
 
 
@@ -182,11 +183,11 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
         raise DataError(f"There is no column {keep.column + 1} to choose rows by.")
     if not keep.levels:
         raise DataError(
-            f"No rows are kept. Tick a group of {wording.quoted(table.names[keep.column])}."
+            f"No rows are kept. Tick a group of {messages.quoted(table.names[keep.column])}."
         )
     codes, levels = table.groups(keep.column)
     rows = np.flatnonzero(pd.Index(levels).isin(keep.levels)[codes])
-    where = f"where {wording.quoted(table.names[keep.column])} is {wording.named(keep.levels)}"
+    where = f"where {messages.quoted(table.names[keep.column])} is {messages.named(keep.levels)}"
     if len(rows) < 2:
         raise DataError(f"PCA needs at least 2 rows, and has {len(rows)} {where}.")
     return rows, [f"Kept the {len(rows):,} of {len(table):,} rows {where}."] * (
@@ -197,7 +198,9 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
 def notes_on_roles(columns: list[Column]) -> list[str]:
     aside = [c for c in columns if c.role != "active"]
     by_reason = groupby(sorted(aside, key=lambda c: c.reason), key=lambda c: c.reason)
-    parts = [f"{wording.named([c.name for c in same], 6)} ({reason})" for reason, same in by_reason]
+    parts = [
+        f"{messages.named([c.name for c in same], 6)} ({reason})" for reason, same in by_reason
+    ]
     return [f"Not in the PCA: {'; '.join(parts)}."] if parts else []
 
 
@@ -208,9 +211,9 @@ def _notes_on_odd_cells(table: Table, active: Indices) -> list[str]:
         total, examples = table.odd_cells[column]
         listed = ", ".join(f'"{text}" in row {row + 1:,}' for row, text in examples)
         notes.append(
-            f"Counted {wording.count(total, 'cell')} of {wording.quoted(table.names[column])} "
+            f"Counted {messages.count(total, 'cell')} of {messages.quoted(table.names[column])} "
             f"as missing: {listed}{', …' * (total > len(examples))}."
         )
     if rest := [table.names[column] for column in columns[MOST_NOTES_ON_CELLS:]]:
-        notes.append(f"Counted text among the numbers as missing also in {wording.named(rest)}.")
+        notes.append(f"Counted text among the numbers as missing also in {messages.named(rest)}.")
     return notes

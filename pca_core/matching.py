@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Indices, Mask
-from pca_core.reasons import ColumnReason
+from pca_core.blocks import Indices, Mask
 from pca_core.recipe import Keep, Recipe, Roles, RowSet, Scoring
-from pca_core.roles import assign_roles, roles_of
+from pca_core.roles.columns import assign_roles, roles_of
+from pca_core.roles.reasons import ColumnReason
 from pca_core.table import Table
 
 GONE = -1

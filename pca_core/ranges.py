@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from itertools import groupby
 
-from pca_core import wording
+from pca_core import messages
 from pca_core.errors import DataError
 
 ITEM = re.compile(r' *"[^"]*"|[^,]+')
@@ -74,7 +74,7 @@ def _ends(item: str, positions: dict[str, int]) -> tuple[int, int]:
     if first in positions and last in positions:
         return positions[first], positions[last]
     similar = [] if span else get_close_matches(item[:100], list(positions)[:2000], n=1)
-    hint = f" Did you mean {wording.quoted(similar[0])}?" if similar else ""
+    hint = f" Did you mean {messages.quoted(similar[0])}?" if similar else ""
     raise DataError(
-        f"There is no column {wording.quoted(item)} among the {len(positions):,}.{hint}"
+        f"There is no column {messages.quoted(item)} among the {len(positions):,}.{hint}"
     )

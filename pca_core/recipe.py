@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.arrays import Mask
-from pca_core.centering import Scale
+from pca_core.blocks import Mask
 from pca_core.errors import DataError
+from pca_core.pca.center import Scale
 
 Role = Literal["active", "supplementary", "group", "label", "ignored"]
 Log = Literal["none", "log10", "log2p1"]

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Codes, Floats, Indices, row_blocks
+from pca_core.blocks import Codes, Floats, Indices, row_blocks
 from pca_core.dialect import Dialect
-from pca_core.reasons import RowReason
+from pca_core.roles.reasons import RowReason
 
 
 class AsideRow(NamedTuple):

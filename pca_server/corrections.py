@@ -11,9 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core import DataError, Dialect, Recipe
-from pca_core.arrays import Mask
+from pca_core.blocks import Mask
 from pca_core.matching import Matching
-from pca_server.library import Library
+from pca_server.backend import Backend
 from pca_server.state import MOST_SHELVED, Choices, Notice, State, View
 
 Selection = Callable[[State], Mask]  # the rows selected in a state
@@ -22,20 +22,20 @@ MOST_CARRIED_ROWS = 50_000
 
 def corrected(
     state: State,
-    library: Library,
+    backend: Backend,
     selection: Selection | None,
     dialect: Dialect | None = None,
     shaped: Recipe | None = None,
 ) -> State:
     """The state with another dialect, or with the pivot and orientation of another recipe."""
-    dialect, current = dialect or state.dialect, _choices_in(state, library)
+    dialect, current = dialect or state.dialect, _choices_in(state, backend)
     known = [*([current] if current else []), *state.shelved]
     blank = (shaped or state.recipe.pivoted(None)).without_positions()
     after = replace(state, dialect=dialect, recipe=shaped or blank, view=View(), notices=())
     for choices in known:
         if shaped is None or _orientation(choices.recipe) == _orientation(shaped):
             with suppress(DataError):  # the table cannot be read that way, or is another
-                after = _carried(choices, after, shaped, library, selection)
+                after = _carried(choices, after, shaped, backend, selection)
                 known.remove(choices)
                 break
     else:
@@ -45,9 +45,9 @@ def corrected(
     return replace(after, shelved=tuple(known[:MOST_SHELVED]))
 
 
-def _choices_in(state: State, library: Library) -> Choices | None:
+def _choices_in(state: State, backend: Backend) -> Choices | None:
     try:
-        file = library.table(state.source, state.dialect)
+        file = backend.table(state.source, state.dialect)
     except DataError:
         return None
     table = file.dialect.sheet, len(file.names)
@@ -67,20 +67,20 @@ def _carried(
     choices: Choices,
     target: State,
     shaped: Recipe | None,
-    library: Library,
+    backend: Backend,
     selection: Selection | None,
 ) -> State:
     """The target with these choices. Raises DataError if they belong to another table."""
     source, old = target.source, choices.recipe
-    files = Matching(library.table(source, choices.dialect), library.table(source, target.dialect))
+    files = Matching(backend.table(source, choices.dialect), backend.table(source, target.dialect))
     if (files.new.dialect.sheet, len(files.new.names)) != (choices.sheet, choices.width):
         raise DataError("This is another table.")
     recipe = _reshaped(old, target.recipe, files) if shaped is None else shaped
     recipe = replace(recipe, samples=recipe.samples or old.samples).without_positions()
 
     def matching(new: Recipe, earlier: Recipe) -> Matching:
-        before = library.arranged(source, choices.dialect, earlier)[0]
-        return Matching(before, library.arranged(source, target.dialect, new)[0])
+        before = backend.arranged(source, choices.dialect, earlier)[0]
+        return Matching(before, backend.arranged(source, target.dialect, new)[0])
 
     recipe = replace(recipe, scorings=matching(recipe, old).scorings(old.scorings))
     tables = matching(recipe, old)

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, FiniteFloat
 
-from pca_core import DataError, Dialect, Recipe, wording
+from pca_core import DataError, Dialect, Recipe, messages
 from pca_core.examples import EXAMPLES
 from pca_core.examples.synthetic import Shape
-from pca_core.reading.text import ENCODINGS
+from pca_core.reading.text.lines import ENCODINGS
 from pca_core.statistics.columns import Quantity
 from pca_core.statistics.retention import Rule
 
@@ -20,11 +20,11 @@ Tab = Literal["steps", "explore", "lab", "lessons", "data", "export"]
 Section = Literal["how-many", "outliers", "supplementary", "rotation", "new-rows"]
 Experiment = Literal["line", "move", "units", "rebuild", "arithmetic", "space"]
 Stage = Literal["raw", "centered", "scaled", "rotated", "mirrored", "reduced", "rebuilt"]
-Scatter = Literal["raw", "centered", "rotated", "outliers"]
+RowPlot = Literal["raw", "centered", "rotated", "outliers"]
 Step = Literal["raw", "centered", "rotated", "scree"]
-Layout = Literal["plane", "space", "matrix"]
+ScoreSpace = Literal["plane", "space", "matrix"]
 Ellipses = Literal["none", "data", "mean", "both"]
-Biplot = Literal["none", "rows", "columns"]
+BiplotKind = Literal["none", "rows", "columns"]
 Chart = Literal["circle", "bars", "heat", "curves"]
 Notice = Literal["shelved", "selection-lost", "choices-lost"]
 RowFilter = Literal["all", "selected", "dropped"]
@@ -56,7 +56,7 @@ class Axes:
 class Lasso:
     """A shape, with the plot that it was drawn on, so that it means the same rows ever after."""
 
-    scatter: Scatter
+    scatter: RowPlot
     corners: Corners
     recipe: Recipe
     axes: Axes
@@ -86,12 +86,12 @@ class Lab:
 
 @dataclass(frozen=True)
 class Explore:
-    layout: Layout = "plane"
+    layout: ScoreSpace = "plane"
     depth: Position = 2  # the third component in space
     shape: Position | None = None
     labels: bool | None = None  # None: if the rows are few and have names
     ellipses: Ellipses = "none"
-    biplot: Biplot = "none"  # which of them keep their true scale
+    biplot: BiplotKind = "none"  # which of them keep their true scale
     fade: bool = False
     stretch: bool = False
     chart: Chart | None = None  # None: what suits the table
@@ -181,8 +181,8 @@ class Snapshot:
 def example_state(source: Source) -> State:
     """An example as it first appears."""
     if source.name not in EXAMPLES:
-        known = wording.listing(list(EXAMPLES), at_most=20)
-        raise DataError(f"There is no example {wording.quoted(source.name)}. There are {known}.")
+        known = messages.listing(list(EXAMPLES), at_most=20)
+        raise DataError(f"There is no example {messages.quoted(source.name)}. There are {known}.")
     example = EXAMPLES[source.name]
     colour: int | Literal["best"] = "best" if example.colour is None else example.colour
     return State(source, recipe=example.recipe, view=View(Axes(*example.pair or ()), colour))

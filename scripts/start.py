@@ -8,4 +8,4 @@ from environment import PYTHON, ROOT, install, run
 if __name__ == "__main__":
     install("requirements.txt")
     with suppress(KeyboardInterrupt):
-        run(PYTHON, str(ROOT / "pca_cli.py"), *sys.argv[1:], folder=None)
+        run(PYTHON, str(ROOT / "app.py"), *sys.argv[1:], folder=None)

@@ -1,6 +1,6 @@
 """The script of the animation: poses to pass through, and the matrices that join them.
 
-A pose says how far each operation has got, from 0 to 1. `assets/lib/play.mjs` blends them:
+A pose says how far each operation has got, from 0 to 1. `assets/lib/lab/play.mjs` blends them:
 
     point = (y − reduce·lost) · R(turn) · mirror · divisor^(1 − scale) + (1 − shift)·mean
 """
@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from components.figures.canvas import cloud, frame
+from components.figures.base.canvas import cloud, frame
+from components.figures.base.plain import Props
+from components.figures.base.scatter import bounding_box
+from components.figures.base.scene import Scene
 from components.figures.centered import TREATMENT
-from components.figures.plain import Props
 from components.figures.raw import titles
-from components.figures.scatter import bounding_box
-from components.figures.scene import Scene
-from pca_core import wording
-from pca_core.arrays import Floats
-from pca_core.turning import Turn, plan_turn
+from pca_core import messages
+from pca_core.blocks import Floats
+from pca_core.geometry.rotation_path import Turn, plan_turn
 from pca_server.state import Stage
 
 FURTHEST_ORIGIN = 4  # widths of the cloud; beyond this, showing it would shrink the cloud to a dot
@@ -71,7 +71,7 @@ def animation(scene: Scene) -> Props:
 
 def _poses(scene: Scene, turn: Turn, points: Floats, kept: Floats) -> list[Pose]:
     centered, pair, scale = scene.result.centered, scene.projection.pair, scene.result.scale
-    names = [wording.shorten(name, 30) for name in titles(scene)]
+    names = [messages.shorten(name, 30) for name in titles(scene)]
     mean, in_units = centered.mean[pair], points[:, :2] * centered.divisor[pair]
     own_box, sd = bounding_box(in_units), centered.sd[pair]
     same_scale = bool(scale == "center" or sd.max() < 4 * sd.min())

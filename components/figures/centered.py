@@ -1,11 +1,11 @@
 """Step 2: the cloud moved to the origin, with its eigenvectors."""
 
-from components.figures.arrows import ellipse, overlay
-from components.figures.formats import literal
-from components.figures.plain import Figure
+from components.figures.base.arrows import ellipse, overlay
+from components.figures.base.formats import literal
+from components.figures.base.plain import Figure
+from components.figures.base.scatter import bounding_box, box_with_origin, filled_out, scatter
+from components.figures.base.scene import Scene
 from components.figures.raw import titles
-from components.figures.scatter import bounding_box, box_with_origin, filled_out, scatter
-from components.figures.scene import Scene
 
 TREATMENT = {"center": "− mean", "standardize": "(z-score)", "pareto": "(Pareto)"}
 

@@ -4,17 +4,17 @@ from itertools import groupby
 
 import numpy as np
 
-from components.figures import plain
-from components.figures.arrows import ellipse, svg_path
-from components.figures.colouring import PALETTE
-from components.figures.formats import literal, percent
-from components.figures.heat_map import heat_map_figure
-from components.figures.marks import fan_of_arrows, place_labels
-from components.figures.plain import Figure, Props
-from components.figures.scene import Scene
-from components.figures.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure, nth
-from pca_core.arrays import Floats
-from pca_core.naming import axis_points
+from components.figures.base import plain
+from components.figures.base.arrows import ellipse, svg_path
+from components.figures.base.colours import PALETTE
+from components.figures.base.formats import literal, percent
+from components.figures.base.heat_map import heat_map_figure
+from components.figures.base.marks import fan_of_arrows, place_labels
+from components.figures.base.plain import Figure, Props
+from components.figures.base.scene import Scene
+from components.figures.base.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure, nth
+from pca_core.blocks import Floats
+from pca_core.roles.column_names import axis_points
 from pca_core.statistics.columns import Loadings, Quantity
 
 ON_CIRCLE, IN_BARS, IN_HEAT_MAP, MOST_CURVES = 30, 12, 30, 4

@@ -1,9 +1,9 @@
 """The covariance matrix as a heat map."""
 
-from components.figures.heat_map import heat_map_figure
-from components.figures.plain import Figure
-from components.figures.scene import Scene
-from pca_core.arrays import Indices
+from components.figures.base.heat_map import heat_map_figure
+from components.figures.base.plain import Figure
+from components.figures.base.scene import Scene
+from pca_core.blocks import Indices
 
 
 def covariance_figure(scene: Scene, columns: Indices) -> Figure:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from components.figures.marks import place_labels
-from components.figures.plain import Figure, Props
-from components.figures.scatter import bounding_box, scatter
-from components.figures.scene import Scene
+from components.figures.base.marks import place_labels
+from components.figures.base.plain import Figure, Props
+from components.figures.base.scatter import bounding_box, scatter
+from components.figures.base.scene import Scene
 from components.figures.scores import inspected_ring, new_rows_trace
 from pca_core.statistics.outliers import Distances, distances, limits
 from pca_core.statistics.supplementary import NewRows

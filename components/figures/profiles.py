@@ -5,15 +5,15 @@ import re
 
 import numpy as np
 
-from components.figures import plain
-from components.figures.colouring import PALETTE
-from components.figures.formats import literal
-from components.figures.plain import Figure, Props
-from components.figures.scene import Scene
-from components.figures.style import LEGEND_ABOVE, axis, figure
+from components.figures.base import plain
+from components.figures.base.colours import PALETTE
+from components.figures.base.formats import literal
+from components.figures.base.plain import Figure, Props
+from components.figures.base.scene import Scene
+from components.figures.base.style import LEGEND_ABOVE, axis, figure
 from pca_core import Table
-from pca_core.arrays import Floats, Indices
-from pca_core.experiments import Rebuilt
+from pca_core.blocks import Floats, Indices
+from pca_core.statistics.experiments import Rebuilt
 
 MOST_BARS = 6
 PIXEL_NAME = re.compile(

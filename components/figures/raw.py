@@ -1,9 +1,9 @@
 """Step 1: two columns as they are, with their mean."""
 
-from components.figures.formats import literal
-from components.figures.plain import Figure
-from components.figures.scatter import bounding_box, box_with_origin, scatter
-from components.figures.scene import Scene
+from components.figures.base.formats import literal
+from components.figures.base.plain import Figure
+from components.figures.base.scatter import bounding_box, box_with_origin, scatter
+from components.figures.base.scene import Scene
 
 
 def raw_figure(scene: Scene) -> Figure:

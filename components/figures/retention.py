@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from components.figures import plain
-from components.figures.colouring import PALETTE
-from components.figures.plain import Figure
-from components.figures.scene import Scene
-from components.figures.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure
+from components.figures.base import plain
+from components.figures.base.colours import PALETTE
+from components.figures.base.plain import Figure
+from components.figures.base.scene import Scene
+from components.figures.base.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure
 from pca_core.statistics.resampling import NOISE_COMPONENTS, Resampled
 from pca_core.statistics.retention import broken_stick, kaiser_line
 

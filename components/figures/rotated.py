@@ -1,9 +1,9 @@
 """Step 3: the same cloud, turned so that the eigenvectors are the axes."""
 
-from components.figures.arrows import ellipse, overlay
-from components.figures.plain import Figure
-from components.figures.scatter import bounding_box, filled_out, scatter
-from components.figures.scene import Scene
+from components.figures.base.arrows import ellipse, overlay
+from components.figures.base.plain import Figure
+from components.figures.base.scatter import bounding_box, filled_out, scatter
+from components.figures.base.scene import Scene
 from components.figures.scores import component_title
 
 

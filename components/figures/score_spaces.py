@@ -4,12 +4,12 @@ from itertools import combinations
 
 import numpy as np
 
-from components.figures import plain
-from components.figures.plain import Figure
-from components.figures.scatter import legend_title, row_traces, shape_keys
-from components.figures.scene import Scene
+from components.figures.base import plain
+from components.figures.base.plain import Figure
+from components.figures.base.scatter import legend_title, row_traces, shape_keys
+from components.figures.base.scene import Scene
+from components.figures.base.style import axis, figure, nth
 from components.figures.scores import component_title
-from components.figures.style import axis, figure, nth
 
 IN_MATRIX = 4
 SOLIDS = ("circle", "diamond", "square")

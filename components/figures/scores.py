@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from components.figures import plain
-from components.figures.arrows import ellipse
-from components.figures.formats import brief, literal, percent
-from components.figures.marks import place_labels, ring, thin_arrow
-from components.figures.plain import Figure, Trace
-from components.figures.scatter import bounding_box, key_trace, scatter
-from components.figures.scene import Scene
-from pca_core.arrays import Floats
+from components.figures.base import plain
+from components.figures.base.arrows import ellipse
+from components.figures.base.formats import brief, literal, percent
+from components.figures.base.marks import place_labels, ring, thin_arrow
+from components.figures.base.plain import Figure, Trace
+from components.figures.base.scatter import bounding_box, key_trace, scatter
+from components.figures.base.scene import Scene
+from pca_core.blocks import Floats
 from pca_core.statistics.groups import EllipseKind, ellipse_size
 from pca_core.statistics.supplementary import NewRows
 

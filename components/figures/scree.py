@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from components.figures import plain
-from components.figures.plain import Figure
-from components.figures.scene import Scene
-from components.figures.style import MARGIN, axis, figure
+from components.figures.base import plain
+from components.figures.base.plain import Figure
+from components.figures.base.scene import Scene
+from components.figures.base.style import MARGIN, axis, figure
 
 USUAL_BARS = 15
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import RandomState
 
-from pca_core.arrays import Floats
+from pca_core.blocks import Floats
 from pca_core.errors import DataError
 from pca_core.table import Table
 

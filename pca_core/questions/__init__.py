@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from pca_core.arrays import quietly
+from pca_core.blocks import quietly
+from pca_core.preprocessing.transforms import allowing_empty
 from pca_core.questions import cells, column_roles, fit, long_table, sideways
 from pca_core.questions.question import Answer, Question, Situation
-from pca_core.transforms import allowing_empty
 
 __all__ = ["Answer", "Question", "Situation", "open_questions"]
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pca_core import wording
-from pca_core.arrays import evenly_spaced
+from pca_core import messages
+from pca_core.blocks import evenly_spaced
 from pca_core.questions.question import Question, Situation
-from pca_core.reasons import ColumnReason
+from pca_core.roles.reasons import ColumnReason
 from pca_core.table import spell
 
 # What a column is ignored for if most of its cells are dashes or marks.
@@ -20,9 +20,9 @@ def hidden_cells(now: Situation) -> Question | None:
     names = [now.file.names[column] for column in columns if now.file.extents.present[column]]
     if now.dialect.hidden == "skip" or not (rows or names):
         return None
-    parts = [wording.count(rows, "row")] if rows else []
+    parts = [messages.count(rows, "row")] if rows else []
     parts += (
-        [f"the column{'s' if len(names) > 1 else ''} {wording.named(names, 3)}"] if names else []
+        [f"the column{'s' if len(names) > 1 else ''} {messages.named(names, 3)}"] if names else []
     )
     return Question(
         "hidden",
@@ -38,7 +38,7 @@ def possible_summaries(now: Situation) -> Question | None:
     options = ["--set-aside", ",".join(map(str, lines))]
     return Question(
         "summaries",
-        f"{wording.named(names)} on {wording.numbered('line', lines)} may describe the table "
+        f"{messages.named(names)} on {messages.numbered('line', lines)} may describe the table "
         "rather than belong to it, though arithmetic does not confirm that. Set aside?",
         [
             now.reading("Set aside", options, set_aside=(*now.dialect.set_aside, *lines)),
@@ -64,10 +64,10 @@ def dashes_for_zero(now: Situation) -> Question | None:
         map(dashed.__getitem__, tested)
     ):
         return None
-    names = wording.named([now.file.names[column] for column in dashed], 3)
+    names = messages.named([now.file.names[column] for column in dashed], 3)
     return Question(
         "dashes",
-        f"There is a dash in {wording.count(total, 'cell')} of {names}, but no 0. "
+        f"There is a dash in {messages.count(total, 'cell')} of {names}, but no 0. "
         "Does the dash mean 0?",
         [
             now.reading("Yes, it is 0", ["--dashes", "zero"], dashes="zero"),
@@ -80,10 +80,10 @@ def undetected_values(now: Situation) -> Question | None:
     marked = _in_use(now, now.file.doubts.undetected)
     if now.dialect.undetected == "half" or not marked:
         return None
-    names = wording.named([now.file.names[column] for column in marked], 3)
+    names = messages.named([now.file.names[column] for column in marked], 3)
     return Question(
         "undetected",
-        f'A mark such as "<LOD" or "ND" stands in {wording.count(sum(marked.values()), "cell")} '
+        f'A mark such as "<LOD" or "ND" stands in {messages.count(sum(marked.values()), "cell")} '
         f"of {names}, with no limit given. Does it mean too little to detect?",
         [
             now.reading(
@@ -109,13 +109,13 @@ def possible_codes(now: Situation) -> Question | None:
     if len(columns) < len(now.file.names) / 100:  # among thousands, a few end so by chance
         return None
     values = sorted({value for column, value in doubted if column in columns})
-    cells = wording.count(int(np.isin(now.file.values[:, columns], values).sum()), "cell")
-    names = wording.named([now.file.names[column] for column in columns], 3)
+    cells = messages.count(int(np.isin(now.file.values[:, columns], values).sum()), "cell")
+    names = messages.named([now.file.names[column] for column in columns], 3)
     codes = (*(now.file.dialect.codes or ()), *values)
     options = ["--codes=" + ",".join(map(spell, codes))]
     return Question(
         f"code {spell(commonest)}",
-        f"In {cells} of {names}, {' or '.join(map(wording.signed, values))} stands apart from the "
+        f"In {cells} of {names}, {' or '.join(map(messages.signed, values))} stands apart from the "
         "other values. Is that a code for a missing value?",
         [now.reading("Yes, it is missing", options, codes=codes), now.as_is("No, it is a value")],
     )
@@ -140,8 +140,8 @@ def blanks_for_zero(now: Situation) -> Question | None:
         return None
     return Question(
         "blanks",
-        f"The counts in {wording.named([file.names[n] for n in gappy], 3)} start at 1, with "
-        f"{wording.count(blanks, 'blank')} and no 0. Does a blank mean 0?",
+        f"The counts in {messages.named([file.names[n] for n in gappy], 3)} start at 1, with "
+        f"{messages.count(blanks, 'blank')} and no 0. Does a blank mean 0?",
         [
             now.reading("Yes, it is 0", ["--blanks", "zero"], blanks="zero"),
             now.as_is("No, it is missing"),
@@ -158,7 +158,7 @@ def second_table(now: Situation) -> Question | None:
     return Question(
         "second table",
         f"Line {line:,} looks like another header, whose names differ from the first in wording or "
-        f"order. Leave out the {wording.count(len(below) - 1, 'row')} under it?",
+        f"order. Leave out the {messages.count(len(below) - 1, 'row')} under it?",
         [
             now.reading("Leave out", options, set_aside=set_aside),
             now.as_is("No, the columns match"),

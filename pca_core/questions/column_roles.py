@@ -7,15 +7,15 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from pca_core import wording
-from pca_core.arrays import Floats, evenly_spaced
-from pca_core.pivoting import first_of_each
+from pca_core import messages
+from pca_core.blocks import Floats, evenly_spaced
+from pca_core.preprocessing.pivot import first_of_each
 from pca_core.questions.question import Answer, Question, Situation
 from pca_core.ranges import write_ranges, write_words
-from pca_core.reading.rating_words import NO_ANSWER, likely_order
-from pca_core.reasons import ColumnReason
+from pca_core.reading.cells.rating_words import NO_ANSWER, likely_order
 from pca_core.recipe import Scoring
-from pca_core.roles import having, with_role
+from pca_core.roles.columns import having, with_role
+from pca_core.roles.reasons import ColumnReason
 from pca_core.table import MISSING_LEVEL, spell
 
 FEWEST_ROWS, SAMPLED_ROWS, MOST_COLUMNS = 10, 2000, 200
@@ -43,7 +43,7 @@ def numeric_id(now: Situation) -> Question | None:
     is_unrelated = max(abs(_rank_correlation(values, cells)) for cells in others) < max(chance, 0.3)
     if is_sorted + is_one_length + beside_decimals + is_unrelated < 3 or not (is_even or is_sorted):
         return None
-    name = wording.quoted(now.table.names[column])
+    name = messages.quoted(now.table.names[column])
     return Question(
         f"id {column}",
         f"{name} has a different whole number in every row. Is it an id?",
@@ -65,8 +65,8 @@ def restated_names(now: Situation) -> Question | None:
             if (by_name[codes] == cells).all() and len(set(by_name)) > 0.9 * len(names) and is_even:
                 return Question(
                     f"id {column}",
-                    f"{wording.quoted(table.names[column])} has one whole number for each "
-                    f"{wording.quoted(table.names[naming])}. Is it a code for it?",
+                    f"{messages.quoted(table.names[column])} has one whole number for each "
+                    f"{messages.quoted(table.names[naming])}. Is it a code for it?",
                     [
                         now.giving_role("Yes, leave it out", [column], "supplementary"),
                         _keeping(now),
@@ -85,7 +85,7 @@ def years(now: Situation) -> Question | None:
     ]
     if not found or len(found) > len(guessed) / 2 or len(now.active) - len(found) < 2:
         return None
-    names, cells = wording.named([now.table.names[n] for n in found]), now.table.values[:, found]
+    names, cells = messages.named([now.table.names[n] for n in found]), now.table.values[:, found]
     return Question(
         f"years {write_ranges(found)}",
         f"The values of {names} run from {np.nanmin(cells):.0f} to {np.nanmax(cells):.0f}, "
@@ -116,7 +116,7 @@ def coordinates(now: Situation) -> Question | None:
         return None
     return Question(
         f"coordinates {write_ranges(found)}",
-        f"The values of {wording.named([names[n] for n in found])} look like positions on a map. "
+        f"The values of {messages.named([names[n] for n in found])} look like positions on a map. "
         "Leave them out of the PCA?",
         [now.giving_role("Leave out", found, "supplementary"), _keeping(now)],
     )
@@ -141,10 +141,10 @@ def class_codes(now: Situation) -> Question | None:
 
     if (column := next(filter(is_class, few), None)) is None:
         return None
-    levels = wording.listing([*map(wording.signed, tallies[column].values)], at_most=10)
+    levels = messages.listing([*map(messages.signed, tallies[column].values)], at_most=10)
     return Question(
         f"class {column}",
-        f"{wording.quoted(now.table.names[column])} holds only {levels}, unlike the measurements "
+        f"{messages.quoted(now.table.names[column])} holds only {levels}, unlike the measurements "
         "beside it. Are those codes for groups?",
         [now.giving_role("Yes, make it a group", [column], "group"), _keeping(now)],
     )
@@ -177,8 +177,8 @@ def unordered_answers(now: Situation) -> Question | None:
     roles = now.recipe.roles and with_role(now.columns, columns, "active")
     return Question(
         f"answers {write_ranges(columns)}",
-        f"{wording.named([table.names[n] for n in columns], 2)} share their answers, and are "
-        f"not in the PCA. Score them as {' < '.join(map(wording.quoted, order))}? "
+        f"{messages.named([table.names[n] for n in columns], 2)} share their answers, and are "
+        f"not in the PCA. Score them as {' < '.join(map(messages.quoted, order))}? "
         "The Data tab can change that order.",
         [
             now.preparing("Yes, score them", options, scorings=scorings, roles=roles),

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pca_core import wording
-from pca_core.arrays import evenly_spaced
+from pca_core import messages
+from pca_core.blocks import evenly_spaced
 from pca_core.questions.question import Question, Situation
-from pca_core.statistics.describing import is_curve
+from pca_core.statistics.descriptions import is_curve
 
 
 def gappy_column(now: Situation) -> Question | None:
@@ -26,7 +26,7 @@ def gappy_column(now: Situation) -> Question | None:
     if sole_gaps.max() < max(4, 0.15 * rows):
         return None
     column = int(analysis.active[sole_gaps.argmax()])
-    name = wording.quoted(now.table.names[column])
+    name = messages.quoted(now.table.names[column])
     is_filled = analysis.imputed.any()
     answers = [now.giving_role("Leave it out", [column], "supplementary")]
     if not is_filled:
@@ -48,7 +48,7 @@ def dominant_column(now: Situation) -> Question | None:
     contributions = result.components.weights[:, 0] ** 2
     if contributions.max() < 0.95 or result.shares[0] < 0.9:
         return None
-    name = wording.quoted(result.columns[int(contributions.argmax())])
+    name = messages.quoted(result.columns[int(contributions.argmax())])
     return Question(
         "dominant",
         f"{name} makes up {contributions.max():.1%} of PC1, because its numbers vary the most. "

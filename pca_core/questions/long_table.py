@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pca_core import wording
-from pca_core.long_tables import find_long_table, splitting_columns
-from pca_core.pivoting import place_lines
+from pca_core import messages
+from pca_core.preprocessing.pivot import place_lines
 from pca_core.questions.question import Answer, Question, Situation
 from pca_core.ranges import write_names, write_words
 from pca_core.recipe import Keep, Pivot
+from pca_core.roles.long_tables import find_long_table, splitting_columns
 
 WHOLE = re.compile(r"(?i)_?(total|tot|t|all|both|overall)\b.*|btsx")
 
@@ -22,7 +22,7 @@ def one_value_a_line(now: Situation) -> Question | None:
         return None
     values = how.values
     rows, columns = (len(table.groups(column).levels) for column in (how.rows[0], how.columns))
-    names = [wording.quoted(table.names[column]) for column in (values, *how.rows, how.columns)]
+    names = [messages.quoted(table.names[column]) for column in (values, *how.rows, how.columns)]
     turned = Pivot((how.columns,), how.rows[0], values)
     return Question(
         "long",
@@ -47,10 +47,10 @@ def several_values(now: Situation) -> Question | None:
     sizes = np.bincount(codes[placed.lines], minlength=len(levels))
     present = np.flatnonzero(sizes).tolist()
     best = max(present, key=lambda n: (bool(WHOLE.fullmatch(levels[n])), sizes[n], n))
-    name, typed = wording.quoted(table.names[column]), write_names([column], table.names)
+    name, typed = messages.quoted(table.names[column]), write_names([column], table.names)
     only = replace(how, where=(*how.where, Keep(column, (levels[best],))))
     filtering = Answer(
-        f"Only {wording.quoted(levels[best])}",
+        f"Only {messages.quoted(levels[best])}",
         now.dialect,
         now.recipe.pivoted(only),
         ["--where", f"{typed}={write_words([levels[best]])}"],
@@ -62,7 +62,7 @@ def several_values(now: Situation) -> Question | None:
     return Question(
         f"several {column}",
         f"{np.count_nonzero(np.bincount(cells) > 1):,} cells have several values, which differ in "
-        f"{name} ({wording.listing([wording.shorten(levels[n], 20) for n in present])}). "
+        f"{name} ({messages.listing([messages.shorten(levels[n], 20) for n in present])}). "
         "Which should be used?",
         [
             *([separating, filtering] if is_partial else [filtering, separating]),

@@ -9,7 +9,7 @@ from pca_core.analysis import Analysis
 from pca_core.dialect import Dialect
 from pca_core.ranges import write_names, write_ranges
 from pca_core.recipe import Recipe, Role
-from pca_core.roles import Column, having, with_role
+from pca_core.roles.columns import Column, having, with_role
 from pca_core.table import Table
 
 

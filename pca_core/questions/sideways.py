@@ -2,10 +2,10 @@
 
 from os.path import commonprefix
 
-from pca_core import wording
+from pca_core import messages
 from pca_core.questions.question import Answer, Question, Situation
 from pca_core.ranges import write_ranges
-from pca_core.samples import find_samples
+from pca_core.roles.samples import find_samples
 
 
 def samples_in_columns(now: Situation) -> Question | None:
@@ -20,7 +20,7 @@ def samples_in_columns(now: Situation) -> Question | None:
         options = ["--transpose", *(["--samples", ranges] if ranges else [])]
         return Answer(label, now.dialect, now.recipe.transposed(True, ranges), options)
 
-    span = f"{wording.quoted(names[first[0]])} to {wording.quoted(names[first[-1]])}"
+    span = f"{messages.quoted(names[first[0]])} to {messages.quoted(names[first[-1]])}"
     return Question(
         "sideways",
         f"The {len(first):,} columns {span} look like samples, and the {len(now.table):,} rows "
@@ -36,4 +36,4 @@ def samples_in_columns(now: Situation) -> Question | None:
 def _shared_words(names: list[str]) -> str:
     start = commonprefix(names)  # noqa: RUF071 (of characters, not of paths)
     end = commonprefix([name[::-1] for name in names])[::-1]  # noqa: RUF071
-    return wording.quoted(max(start, end, key=len).strip(" ._-") or names[0])
+    return messages.quoted(max(start, end, key=len).strip(" ._-") or names[0])

@@ -14,7 +14,7 @@ assemble               the Table, with a note for each decision
 from os import PathLike
 from pathlib import Path
 
-from pca_core.arrays import quietly
+from pca_core.blocks import quietly
 from pca_core.dialect import Dialect
 from pca_core.errors import ReadError
 from pca_core.reading.formats import Format, opened

@@ -10,13 +10,13 @@ from typing import IO, NamedTuple
 
 from pca_core.dialect import Dialect
 from pca_core.errors import SAVE_AS, FormatError
-from pca_core.reading.delimited import preview_delimited, read_delimited
-from pca_core.reading.labelled import read_spss, read_stata
 from pca_core.reading.limits import ReadLimits
 from pca_core.reading.parquet import read_parquet
 from pca_core.reading.records import Preview
 from pca_core.reading.sheets import preview_workbook, read_workbook
-from pca_core.reading.text import scratch_file
+from pca_core.reading.spss_and_stata import read_spss, read_stata
+from pca_core.reading.text.delimited import preview_delimited, read_delimited
+from pca_core.reading.text.lines import scratch_file
 from pca_core.table import Table
 
 

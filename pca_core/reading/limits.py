@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from pca_core import wording
+from pca_core import messages
 from pca_core.errors import FormatError
 
 
@@ -16,12 +16,12 @@ class ReadLimits:
 
     def check_unpacked(self, size: int) -> None:
         if size > self.unpacked_bytes:
-            limit = wording.size(self.unpacked_bytes)
+            limit = messages.size(self.unpacked_bytes)
             raise FormatError(f"Unpacked, the file is over the limit of {limit}.")
 
     def check_line(self, length: int) -> None:
         if length > self.line_bytes:
-            limit = wording.size(self.line_bytes)
+            limit = messages.size(self.line_bytes)
             raise FormatError(f"A line of the file is longer than the limit of {limit}.")
 
     def check_shape(self, rows: int, columns: int) -> None:

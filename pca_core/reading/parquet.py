@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from pca_core.dialect import Dialect
 from pca_core.errors import FormatError
-from pca_core.reading.assemble import build_table
-from pca_core.reading.columns import ColumnStore, Part, RawColumns
+from pca_core.reading.assembly import build_table
+from pca_core.reading.cells.raw_columns import ColumnStore, Part, RawColumns
 from pca_core.reading.limits import ReadLimits
 from pca_core.table import Table
 

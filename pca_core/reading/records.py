@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pca_core import wording
+from pca_core import messages
 from pca_core.dialect import Dialect
 from pca_core.reading.limits import ReadLimits
 
@@ -32,7 +32,7 @@ class Record(NamedTuple):
 
     @property
     def text(self) -> str:
-        return wording.quoted(" ".join(self.filled[:20]))
+        return messages.quoted(" ".join(self.filled[:20]))
 
 
 class Preview(NamedTuple):

@@ -19,16 +19,16 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from pca_core import wording
+from pca_core import messages
 from pca_core.dialect import Dialect
 from pca_core.errors import SAVE_AS, FormatError, ReadError
-from pca_core.reading.assemble import assemble
-from pca_core.reading.columns import RawColumns
-from pca_core.reading.layout import find_layout
+from pca_core.reading.assembly import assemble
+from pca_core.reading.cells.raw_columns import RawColumns
+from pca_core.reading.header.layout import find_layout
 from pca_core.reading.limits import ReadLimits
 from pca_core.reading.records import Preview, Record, take_head
 from pca_core.reading.sheet_markup import Cell, Markup, read_markup
-from pca_core.reasons import RowReason
+from pca_core.roles.reasons import RowReason
 from pca_core.table import Table, spell
 
 BYTES_PER_CELL = 32  # a blank one too
@@ -61,7 +61,7 @@ def read_workbook(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
     dialect = replace(dialect, sheet=sheet.name, separator=None, encoding=None)
     notes = _check_formulas(sheet, dialect)
     if others := [name for name in names if name != sheet.name]:
-        notes.append(f"Read the sheet {wording.quoted(sheet.name)}, not {wording.named(others)}.")
+        notes.append(f"Read the sheet {messages.quoted(sheet.name)}, not {messages.named(others)}.")
     layout = find_layout(sheet.head(), dialect)
     raw = _columns_of(list(sheet.filled_rows(layout.data[0].line)))
     hidden = np.flatnonzero(np.isin(raw.lines - 1, list(sheet.markup.hidden_rows))).tolist()
@@ -89,7 +89,7 @@ def _open_sheet(path: Path, chosen: str | None, limits: ReadLimits) -> tuple[She
         names = workbook.sheet_names
         if chosen is not None and chosen not in names:
             raise ReadError(
-                f"There is no sheet {wording.quoted(chosen)}, only {wording.named(names)}."
+                f"There is no sheet {messages.quoted(chosen)}, only {messages.named(names)}."
             )
         visible = [
             s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible
@@ -118,7 +118,7 @@ def _load_sheet(workbook: CalamineWorkbook, content: bytes, name: str, limits: R
     height, width = (last + 1 for last in sheet.end or (0, 0))
     if height * width * BYTES_PER_CELL > limits.unpacked_bytes:
         raise ReadError(
-            f"The sheet {wording.quoted(name)} reaches row {height:,} and column {width:,}, which "
+            f"The sheet {messages.quoted(name)} reaches row {height:,} and column {width:,}, which "
             "is too large. Delete any stray cells far from the table, or save it as CSV."
         )
     limits.check_shape(height, width)
@@ -159,12 +159,12 @@ def _check_formulas(sheet: Sheet, dialect: Dialect) -> list[str]:
     if dialect.formulas == "refuse" and not is_footer:
         row, column = cells[0]
         raise ReadError(
-            f"The sheet {wording.quoted(sheet.name)} has {wording.count(len(cells), 'formula')} "
+            f"The sheet {messages.quoted(sheet.name)} has {messages.count(len(cells), 'formula')} "
             f"that no program has calculated, the first in row {row + 1:,}, column {column + 1:,}. "
             "Recalculate the workbook in a spreadsheet program and save it, or choose to count "
             "such formulas as blank."
         )
-    return [f"Counted {wording.count(len(cells), 'formula')} as blank: none was ever calculated."]
+    return [f"Counted {messages.count(len(cells), 'formula')} as blank: none was ever calculated."]
 
 
 def _columns_of(rows: list[tuple[int, Sequence[object]]]) -> RawColumns:

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from pca_core.arrays import Floats
+from pca_core.blocks import Floats
 from pca_core.errors import DataError
-from pca_core.result import Result, component_names
+from pca_core.pca.result import Result, component_names
 
 Quantity = Literal["correlations", "weights", "cos2", "contributions"]
 MOST_ROUNDS, SETTLED = 2000, 1e-13

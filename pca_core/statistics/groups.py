@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from pca_core.arrays import Codes, Floats, Indices, Mask, tally
-from pca_core.result import Result
+from pca_core.blocks import Codes, Floats, Indices, Mask, tally
+from pca_core.pca.result import Result
 from pca_core.statistics.outliers import CONFIDENCE
 
 EllipseKind = Literal["data", "mean"]

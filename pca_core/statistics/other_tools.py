@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_core.arrays import Floats
-from pca_core.result import Result
+from pca_core.blocks import Floats
+from pca_core.pca.result import Result
 
 
 class Printout(NamedTuple):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_core.arrays import Floats, Indices, allocate, row_blocks
-from pca_core.centering import Centered
-from pca_core.result import Result
+from pca_core.blocks import Floats, Indices, allocate, row_blocks
+from pca_core.pca.center import Centered
+from pca_core.pca.result import Result
 
 CONFIDENCE = 0.95
 

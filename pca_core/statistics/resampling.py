@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_core.arrays import Floats
-from pca_core.centering import center
+from pca_core.blocks import Floats
+from pca_core.pca.center import center
+from pca_core.pca.eigenvectors import choose_solver
+from pca_core.pca.result import Result
 from pca_core.progress import report
-from pca_core.result import Result
-from pca_core.solvers import choose_solver
 
 REPLICATES, FEWEST_REPLICATES = 500, 20
 SECONDS_EACH = 4.0

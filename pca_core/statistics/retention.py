@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pca_core.arrays import Floats
-from pca_core.result import Result
+from pca_core.blocks import Floats
+from pca_core.pca.result import Result
 
 Rule = Literal["parallel", "kaiser", "stick", "threshold"]
 RULES: dict[Rule, str] = {

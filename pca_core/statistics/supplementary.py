@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_core import transforms, wording
+from pca_core import messages
 from pca_core.analysis import Analysis, arrange
-from pca_core.arrays import Floats, Indices, Mask, quietly
-from pca_core.centering import Centered
+from pca_core.blocks import Floats, Indices, Mask, quietly
 from pca_core.errors import DataError
-from pca_core.labels import row_labels, spell_labels
-from pca_core.pca import LARGEST
+from pca_core.pca.center import Centered
+from pca_core.pca.fit import LARGEST
+from pca_core.preprocessing import transforms
+from pca_core.preprocessing.word_scores import scores_of
 from pca_core.recipe import Recipe, Scoring
-from pca_core.roles import having
-from pca_core.scoring import scores_of
+from pca_core.roles.columns import having
+from pca_core.roles.row_labels import row_labels, spell_labels
 from pca_core.statistics.groups import share_between
 from pca_core.table import MISSING_LEVEL, Table
 
@@ -90,13 +91,13 @@ def project(analysis: Analysis, table: Table) -> NewRows:
     position = {name: n for n, name in enumerate(table.names) if table.has_numbers(n)}
     names = [analysis.table.names[column] for column in needed]
     if absent := [name for name in names if name not in position]:
-        raise DataError(f"The second file has no numbers under {wording.named(absent, 10)}.")
+        raise DataError(f"The second file has no numbers under {messages.named(absent, 10)}.")
     values, _ = transforms.apply(table.values[:, [position[name] for name in names]], recipe)
     values = values[:, np.flatnonzero(np.isin(needed, analysis.active))]
     rows = np.flatnonzero((np.abs(values) < LARGEST).all(axis=1))
     if not len(rows):
         raise DataError("No row of the second file has a value in every active column.")
     lost = len(table) - len(rows)
-    notes = [f"Left out {wording.count(lost, 'row')} with missing values."] if lost else []
+    notes = [f"Left out {messages.count(lost, 'row')} with missing values."] if lost else []
     centered = replace(analysis.result.centered, values=values[rows])
     return NewRows(centered, spell_labels(row_labels(table, columns, rows)), rows, notes)

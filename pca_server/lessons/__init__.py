@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
-from pca_core import DataError, wording
+from pca_core import DataError, messages
 from pca_server.state import Source, State, example_state
 
 _STATE = TypeAdapter(State)
@@ -23,7 +23,7 @@ class Prediction(_Strict):
     because: str
 
 
-class Step(_Strict):
+class LessonStep(_Strict):
     text: str
     state: dict[str, Any] = {}  # what differs from the example as it first appears
     predict: Prediction | None = None
@@ -33,7 +33,7 @@ class Lesson(_Strict):
     title: str
     summary: str
     example: str
-    steps: list[Step]
+    steps: list[LessonStep]
 
 
 def _order(path: Path) -> int:
@@ -48,7 +48,7 @@ LESSONS = {
 
 def lesson_state(name: str, step: int) -> State:
     if name not in LESSONS or not 0 <= step < len(LESSONS[name].steps):
-        raise DataError(f"There is no step {step + 1} of a lesson called {wording.quoted(name)}.")
+        raise DataError(f"There is no step {step + 1} of a lesson called {messages.quoted(name)}.")
     opening = _STATE.dump_python(example_state(Source("example", LESSONS[name].example)))
     changes = LESSONS[name].steps[step].state | {"place": {"lesson": name, "step": step}}
     return _STATE.validate_python(_merged(opening, changes), extra="forbid")

@@ -4,11 +4,11 @@ import json
 import plotly.graph_objects as go
 import pytest
 
-from components.figures.plain import Figure, to_json
-from components.page import Page
-from pca_server.intake import receive
-from pca_server.library import Library
+from components.figures.base.plain import Figure, to_json
+from components.workspace import Workspace
+from pca_server.backend import Backend
 from pca_server.settings import Settings
+from pca_server.storage.intake import receive
 
 
 @pytest.fixture(autouse=True)
@@ -24,32 +24,32 @@ def validated_figures(monkeypatch):
 
 
 @pytest.fixture
-def library(tmp_path):
-    return Library(Settings(data_dir=tmp_path))
+def backend(tmp_path):
+    return Backend(Settings(data_dir=tmp_path))
 
 
 @pytest.fixture
-def example(library):
-    return lambda name: Page.at(f"?example={name}", library)
+def example(backend):
+    return lambda name: Workspace.at(f"?example={name}", backend)
 
 
 @pytest.fixture
-def upload(library):
+def upload(backend):
     def upload(text):
         content = text if isinstance(text, bytes) else text.encode()
-        upload = receive(io.BytesIO(content), "table", library).upload
-        return Page.at(f"?data={upload}", library)
+        upload = receive(io.BytesIO(content), "table", backend).upload
+        return Workspace.at(f"?data={upload}", backend)
 
     return upload
 
 
 @pytest.fixture
-def after(library):
+def after(backend):
     """The page after an edit."""
-    return lambda page, edit, *arguments: Page(edit(page, *arguments), library)
+    return lambda workspace, edit, *arguments: Workspace(edit(workspace, *arguments), backend)
 
 
 @pytest.fixture
 def thinned(monkeypatch):
     """Makes an example too large to draw in full."""
-    monkeypatch.setattr("components.page.DRAWN_ROWS", 250)
+    monkeypatch.setattr("components.workspace.DRAWN_ROWS", 250)

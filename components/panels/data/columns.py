@@ -6,18 +6,18 @@ from typing import Any, get_args
 import numpy as np
 from dash import html
 
-from components.editing import button, edit
-from components.figures.formats import brief
+from components.figures.base.formats import brief
+from components.framework.edits import button, edit
 from components.glossary import term
-from components.page import Page
-from components.panels.data.scoring import can_be_ordered, order_button, order_editor
-from components.refitting import with_recipe
+from components.panels.data.word_order import can_be_ordered, order_button, order_editor
+from components.recipe_changes import with_recipe
 from components.widgets import last_page, pager, segmented, table, text_input
-from pca_core import DataError, wording
-from pca_core.arrays import Indices, row_blocks
+from components.workspace import Workspace
+from pca_core import DataError, messages
+from pca_core.blocks import Indices, row_blocks
 from pca_core.ranges import read_ranges
 from pca_core.recipe import Role
-from pca_core.roles import with_role
+from pca_core.roles.columns import with_role
 from pca_server.state import Position, State
 
 PAGE_SIZE, BINS = 15, 16
@@ -26,29 +26,29 @@ NEED_NUMBERS = {"active", "supplementary"}
 
 
 @edit
-def set_role(page: Page, column: Position, value: Role) -> State:
-    return with_recipe(page, roles=with_role(page.columns, {column}, value))
+def set_role(workspace: Workspace, column: Position, value: Role) -> State:
+    return with_recipe(workspace, roles=with_role(workspace.columns, {column}, value))
 
 
 @edit
-def set_role_of_found(page: Page, value: Role) -> State:
-    found = {column for column in found_columns(page) if _can_be(page, column, value)}
-    return with_recipe(page, roles=with_role(page.columns, found, value))
+def set_role_of_found(workspace: Workspace, value: Role) -> State:
+    found = {column for column in found_columns(workspace) if _can_be(workspace, column, value)}
+    return with_recipe(workspace, roles=with_role(workspace.columns, found, value))
 
 
 @edit
-def search_columns(page: Page, value: str) -> State:
-    return page.with_view(column_search=value.strip()[:1000], column_page=0)
+def search_columns(workspace: Workspace, value: str) -> State:
+    return workspace.with_view(column_search=value.strip()[:1000], column_page=0)
 
 
 @edit
-def turn_column_page(page: Page, value: Position) -> State:
-    return page.with_view(column_page=value)
+def turn_column_page(workspace: Workspace, value: Position) -> State:
+    return workspace.with_view(column_page=value)
 
 
-def found_columns(page: Page) -> list[int]:
+def found_columns(workspace: Workspace) -> list[int]:
     """By part of the name, or by range."""
-    search, names = page.view.column_search, page.table.names
+    search, names = workspace.view.column_search, workspace.table.names
     part = search.casefold()
     found = {n for n, name in enumerate(names) if part in name.casefold()}
     with suppress(DataError):
@@ -56,17 +56,20 @@ def found_columns(page: Page) -> list[int]:
     return sorted(found)
 
 
-def listed_columns(page: Page) -> tuple[int, list[int], int]:
+def listed_columns(workspace: Workspace) -> tuple[int, list[int], int]:
     """The page's number, its columns, and how many were found in all."""
-    found = found_columns(page)
-    current = min(page.view.column_page, last_page(len(found), PAGE_SIZE))
+    found = found_columns(workspace)
+    current = min(workspace.view.column_page, last_page(len(found), PAGE_SIZE))
     return current, found[current * PAGE_SIZE :][:PAGE_SIZE], len(found)
 
 
-def columns_card(page: Page) -> list[Any]:
-    current, listed, found = listed_columns(page)
+def columns_card(workspace: Workspace) -> list[Any]:
+    current, listed, found = listed_columns(workspace)
     search = text_input(
-        "Find", search_columns, page.view.column_search, "part of a name, or 2-50, or first:last"
+        "Find",
+        search_columns,
+        workspace.view.column_search,
+        "part of a name, or 2-50, or first:last",
     )
     all_at_once = [
         button(label, set_role_of_found, "toggle", value=role) for role, label in ROLES.items()
@@ -81,67 +84,68 @@ def columns_card(page: Page) -> list[Any]:
     if not found:
         return [
             toolbar,
-            html.P(f"No name or range matches. There are {len(page.columns):,} columns."),
+            html.P(f"No name or range matches. There are {len(workspace.columns):,} columns."),
         ]
     head = ["#", "Name", term("Role", "role"), "Why", "Values", "", "Missing"]
     rows: list[Any] = []
     for column in listed:
-        rows.append(_describe(page, column))
-        if column == page.view.ordering and can_be_ordered(page, column):
-            rows.append(html.Tr(html.Td(order_editor(page, column), colSpan=len(head))))
+        rows.append(_describe(workspace, column))
+        if column == workspace.view.ordering and can_be_ordered(workspace, column):
+            rows.append(html.Tr(html.Td(order_editor(workspace, column), colSpan=len(head))))
     return [toolbar, table(head, rows, "columns")]
 
 
-def _can_be(page: Page, column: int, role: Role) -> bool:
-    return page.table.has_numbers(column) or role not in NEED_NUMBERS
+def _can_be(workspace: Workspace, column: int, role: Role) -> bool:
+    return workspace.table.has_numbers(column) or role not in NEED_NUMBERS
 
 
-def _describe(page: Page, column: int) -> list[Any]:
-    name, role, _, _ = page.columns[column]
-    reason: str = page.columns[column].reason
-    is_text = column in page.table.texts
-    roles = {own: label for own, label in ROLES.items() if _can_be(page, column, own)}
-    counts, extent, missing = page.remember(
-        ("summary", column), lambda: (_text_summary if is_text else _number_summary)(page, column)
+def _describe(workspace: Workspace, column: int) -> list[Any]:
+    name, role, _, _ = workspace.columns[column]
+    reason: str = workspace.columns[column].reason
+    is_text = column in workspace.table.texts
+    roles = {own: label for own, label in ROLES.items() if _can_be(workspace, column, own)}
+    counts, extent, missing = workspace.remember(
+        ("summary", column),
+        lambda: (_text_summary if is_text else _number_summary)(workspace, column),
     )
     gaps = f"{missing:,}" if missing else ""
-    if odd := page.table.odd_cells.get(column):
-        gaps += f" ({odd.total:,} such as {wording.named([text for _, text in odd.examples], 5)})"
-    if converted := page.table.converted.get(column):
+    if odd := workspace.table.odd_cells.get(column):
+        gaps += f" ({odd.total:,} such as {messages.named([text for _, text in odd.examples], 5)})"
+    if converted := workspace.table.converted.get(column):
         extent += f" ({converted})"
-    if role == "active" and not page.problem and column not in page.analysis.active:
+    if role == "active" and not workspace.problem and column not in workspace.analysis.active:
         reason = "not among the most variable"
     chooser = segmented(set_role, roles, role, column=column)
     return [
         column + 1,
-        [html.Span(wording.shorten(name), title=name), _description(page, column)],
+        [html.Span(messages.shorten(name), title=name), _description(workspace, column)],
         chooser,
-        [reason, order_button(page, column)],
+        [reason, order_button(workspace, column)],
         _histogram(counts),
         extent,
         gaps,
     ]
 
 
-def _description(page: Page, column: int) -> html.Div | None:
+def _description(workspace: Workspace, column: int) -> html.Div | None:
     """What the file says of the column besides its name, such as its unit or its question."""
-    text = next((row[column] for row in page.table.annotations if row[column].strip()), None)
-    if not text or text == page.table.names[column]:
+    text = next((row[column] for row in workspace.table.annotations if row[column].strip()), None)
+    if not text or text == workspace.table.names[column]:
         return None
-    return html.Div(wording.shorten(text), title=text[:1000], className="aside")
+    return html.Div(messages.shorten(text), title=text[:1000], className="aside")
 
 
-def _text_summary(page: Page, column: int) -> tuple[Indices, str, int]:
-    text = page.table.texts[column]
+def _text_summary(workspace: Workspace, column: int) -> tuple[Indices, str, int]:
+    text = workspace.table.texts[column]
     counts = text.value_counts().drop("", errors="ignore").to_numpy().astype(np.intp)
     return counts[:BINS], f"{len(counts):,} distinct", len(text) - int(counts.sum())
 
 
-def _number_summary(page: Page, column: int) -> tuple[Indices, str, int]:
-    values, counts = page.table.values[:, column], np.zeros(BINS, np.intp)
-    codes = page.recipe.missing_codes if page.columns[column].role == "active" else ()
+def _number_summary(workspace: Workspace, column: int) -> tuple[Indices, str, int]:
+    values, counts = workspace.table.values[:, column], np.zeros(BINS, np.intp)
+    codes = workspace.recipe.missing_codes if workspace.columns[column].role == "active" else ()
     present = values
-    if codes or page.table.extents.present[column] < len(values):
+    if codes or workspace.table.extents.present[column] < len(values):
         present = values[~np.isnan(values) & ~np.isin(values, codes)]
     if not len(present):
         return counts[:0], "", len(values)

@@ -6,14 +6,14 @@ from typing import Any, Literal
 from dash import html
 from pydantic import TypeAdapter
 
-from components.editing import edit, numbers_in
-from components.page import Page
-from components.refitting import reread
+from components.framework.edits import edit, numbers_in
+from components.recipe_changes import reread
 from components.widgets import select, table, text_input
-from pca_core import DataError, Dialect, wording
+from components.workspace import Workspace
+from pca_core import DataError, Dialect, messages
 from pca_core.dialect import SEPARATOR_NAMES
 from pca_core.reading import Preview
-from pca_core.reading.text import ENCODINGS
+from pca_core.reading.text.lines import ENCODINGS
 from pca_core.table import Doubts, spell
 from pca_server.corrections import dialect_of_sheet
 from pca_server.state import State
@@ -59,32 +59,34 @@ _DIALECT = TypeAdapter(Dialect)
 
 
 @edit
-def correct_reading(page: Page, setting: Setting, value: str) -> State:
+def correct_reading(workspace: Workspace, setting: Setting, value: str) -> State:
     chosen = None if value == AUTOMATIC else value
     if setting == "sheet":
-        return reread(page, dialect_of_sheet(page.state, chosen))
-    return reread(page, _DIALECT.validate_python(asdict(page.state.dialect) | {setting: chosen}))
+        return reread(workspace, dialect_of_sheet(workspace.state, chosen))
+    return reread(
+        workspace, _DIALECT.validate_python(asdict(workspace.state.dialect) | {setting: chosen})
+    )
 
 
 @edit
-def type_separator(page: Page, value: str) -> State:
-    return reread(page, replace(page.state.dialect, separator=value or None))
+def type_separator(workspace: Workspace, value: str) -> State:
+    return reread(workspace, replace(workspace.state.dialect, separator=value or None))
 
 
 @edit
-def type_codes(page: Page, value: str) -> State:
-    return reread(page, replace(page.state.dialect, codes=numbers_in(value)))
+def type_codes(workspace: Workspace, value: str) -> State:
+    return reread(workspace, replace(workspace.state.dialect, codes=numbers_in(value)))
 
 
-def reading_card(page: Page) -> list[Any]:
-    source, chosen = page.state.source, page.state.dialect
+def reading_card(workspace: Workspace) -> list[Any]:
+    source, chosen = workspace.state.source, workspace.state.dialect
     if source.kind == "example":
         return []
     try:
-        file_format, preview = page.library.preview(source, chosen)
+        file_format, preview = workspace.backend.preview(source, chosen)
     except DataError:
         return []
-    found = page.file.dialect if page.has_file else preview.dialect
+    found = workspace.file.dialect if workspace.has_file else preview.dialect
     choices = _choices(preview, chosen)
     fields = []
     for setting in file_format.settings:
@@ -93,7 +95,7 @@ def reading_card(page: Page) -> list[Any]:
         if setting == "separator":
             other = None if chosen.separator in SEPARATOR_NAMES else chosen.separator
             fields.append(text_input("Another separator", type_separator, other, "one character"))
-    for setting in _switches_that_apply(page, file_format.settings):
+    for setting in _switches_that_apply(workspace, file_format.settings):
         label, options = SWITCHES[setting]
         fields.append(
             select(label, correct_reading, options, getattr(chosen, setting), setting=setting)
@@ -126,12 +128,15 @@ def _chooser(setting: str, choices: dict[Any, str], chosen: Dialect, found: Dial
     return select(GUESSED[setting], correct_reading, options, current, setting=setting)
 
 
-def _switches_that_apply(page: Page, settings: tuple[str, ...]) -> list[str]:
-    doubts, chosen = page.file.doubts if page.has_file else Doubts(), page.state.dialect
+def _switches_that_apply(workspace: Workspace, settings: tuple[str, ...]) -> list[str]:
+    doubts, chosen = (
+        workspace.file.doubts if workspace.has_file else Doubts(),
+        workspace.state.dialect,
+    )
     applies = {
         "uneven": "uneven" in settings,
         "hidden": doubts.hidden_rows or doubts.hidden_columns,
-        "formulas": "formulas" in settings and not page.has_file,
+        "formulas": "formulas" in settings and not workspace.has_file,
         "dashes": doubts.dashes,
         "blanks": False,  # only a question offers this
         "undetected": doubts.undetected,
@@ -153,7 +158,7 @@ def _preview_table(preview: Preview, header: int | None) -> html.Div:
     for line, cells in records:
         texts = [
             str(line),
-            *map(wording.shorten, (cells + [""] * width)[:width]),
+            *map(messages.shorten, (cells + [""] * width)[:width]),
             *["…"] * (widest > width),
         ]
         kind = "header-line" if line == header else "left-out" if line < (header or 0) else ""

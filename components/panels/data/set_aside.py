@@ -5,11 +5,11 @@ from typing import Any
 
 from dash import html
 
-from components.editing import button, edit
-from components.page import Page
-from components.refitting import reread
+from components.framework.edits import button, edit
+from components.recipe_changes import reread
 from components.widgets import last_page, pager, table
-from pca_core import wording
+from components.workspace import Workspace
+from pca_core import messages
 from pca_core.table import AsideRow
 from pca_server.state import Position, State
 
@@ -17,37 +17,37 @@ PAGE_SIZE, SHOWN_CELLS = 10, 6
 
 
 @edit
-def restore_row(page: Page, line: Position) -> State:
-    dialect = page.state.dialect
+def restore_row(workspace: Workspace, line: Position) -> State:
+    dialect = workspace.state.dialect
     others = tuple(aside for aside in dialect.set_aside if aside != line)
     restored = dialect.restored if dialect.restored == "all" else (*dialect.restored, line)
-    return reread(page, replace(dialect, restored=restored, set_aside=others))
+    return reread(workspace, replace(dialect, restored=restored, set_aside=others))
 
 
 @edit
-def restore_all_rows(page: Page) -> State:
-    return reread(page, replace(page.state.dialect, restored="all", set_aside=()))
+def restore_all_rows(workspace: Workspace) -> State:
+    return reread(workspace, replace(workspace.state.dialect, restored="all", set_aside=()))
 
 
 @edit
-def undo_restoring(page: Page) -> State:
-    return reread(page, replace(page.state.dialect, restored=()))
+def undo_restoring(workspace: Workspace) -> State:
+    return reread(workspace, replace(workspace.state.dialect, restored=()))
 
 
 @edit
-def turn_aside_page(page: Page, value: Position) -> State:
-    return page.with_view(aside_page=value)
+def turn_aside_page(workspace: Workspace, value: Position) -> State:
+    return workspace.with_view(aside_page=value)
 
 
-def set_aside_card(page: Page) -> list[Any]:
-    rows, restored = page.table.set_aside, page.state.dialect.restored
+def set_aside_card(workspace: Workspace) -> list[Any]:
+    rows, restored = workspace.table.set_aside, workspace.state.dialect.restored
     tools: list[Any] = []
     if len(rows) > 1:
         tools.append(button(f"Bring back all {len(rows):,}", restore_all_rows, "toggle"))
     if restored:
-        which = "every row" if restored == "all" else wording.numbered("line", sorted(restored))
+        which = "every row" if restored == "all" else messages.numbered("line", sorted(restored))
         tools.append(html.Span([f"You brought back {which}.", button("Undo", undo_restoring)]))
-    current = min(page.view.aside_page, last_page(len(rows), PAGE_SIZE))
+    current = min(workspace.view.aside_page, last_page(len(rows), PAGE_SIZE))
     if len(rows) > PAGE_SIZE:
         tools.append(pager(turn_aside_page, current, PAGE_SIZE, len(rows), "rows"))
     listed = map(_describe, rows[current * PAGE_SIZE :][:PAGE_SIZE])
@@ -58,7 +58,7 @@ def set_aside_card(page: Page) -> list[Any]:
 
 
 def _describe(row: AsideRow) -> list[Any]:
-    cells = [wording.shorten(cell, 30) for cell in row.cells if cell.strip()]
+    cells = [messages.shorten(cell, 30) for cell in row.cells if cell.strip()]
     return [
         f"{row.line:,}",
         row.reason.role.capitalize(),

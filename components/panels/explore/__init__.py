@@ -5,26 +5,26 @@ from typing import Any
 
 from dash import html
 
-from components.editing import calls, edit
-from components.figures.scene import Scene
-from components.page import Page
+from components.figures.base.scene import Scene
+from components.framework.edits import calls, edit
 from components.panels.explore import (
     columns,
     how_many,
-    inspecting,
     outliers,
     rotation,
+    row_card,
     rows,
     supplementary,
 )
 from components.panels.explore.rows import controls
 from components.widgets import aria, icon
+from components.workspace import Workspace
 from pca_core import DataError
 from pca_server.state import Section, State
 
 __all__ = ["controls", "layout"]
 
-SECTIONS: dict[Section, tuple[str, Callable[[Page, Scene], list[Any]]]] = {
+SECTIONS: dict[Section, tuple[str, Callable[[Workspace, Scene], list[Any]]]] = {
     "how-many": ("How many components, and how sure?", how_many.section),
     "outliers": ("Outliers", outliers.section),
     "supplementary": ("Other columns against each component", supplementary.section),
@@ -34,33 +34,35 @@ SECTIONS: dict[Section, tuple[str, Callable[[Page, Scene], list[Any]]]] = {
 
 
 @edit
-def toggle_section(page: Page, section: Section) -> State:
-    return page.with_explore(sections=tuple(sorted(set(page.view.explore.sections) ^ {section})))
+def toggle_section(workspace: Workspace, section: Section) -> State:
+    return workspace.with_explore(
+        sections=tuple(sorted(set(workspace.view.explore.sections) ^ {section}))
+    )
 
 
-def layout(page: Page, scene: Scene) -> html.Div:
-    scene = rows.with_marks(page, scene)
-    if (alone := page.view.explore.alone) and page.state.place:
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    scene = rows.with_marks(workspace, scene)
+    if (alone := workspace.view.explore.alone) and workspace.state.place:
         title, content = SECTIONS[alone]
-        body = [html.H2(title), html.Div(content(page, scene), className="opened")]
+        body = [html.H2(title), html.Div(content(workspace, scene), className="opened")]
         return html.Div(html.Section(body, className="card"), id="explore-alone", className="cards")
     # Every part keeps its place even when empty, so that the plots after it are not made anew.
     parts = [
-        html.Div(rows.legend(page, scene), className="legend-line", id="legend"),
-        html.Section(rows.card(page, scene), className="card half", id="rows-card"),
-        html.Section(columns.card(page, scene), className="card half", id="columns-card"),
-        html.Section(inspecting.selection_card(page, scene), className="card", id="contrast"),
-        html.Section(columns.sentences(page), className="card", id="sentences"),
-        *(_section(page, scene, section) for section in SECTIONS),
-        html.Section(inspecting.row_card(page, scene), className="card", id="inspected"),
+        html.Div(rows.legend(workspace, scene), className="legend-line", id="legend"),
+        html.Section(rows.card(workspace, scene), className="card half", id="rows-card"),
+        html.Section(columns.card(workspace, scene), className="card half", id="columns-card"),
+        html.Section(row_card.selection_card(workspace, scene), className="card", id="contrast"),
+        html.Section(columns.sentences(workspace), className="card", id="sentences"),
+        *(_section(workspace, scene, section) for section in SECTIONS),
+        html.Section(row_card.row_card(workspace, scene), className="card", id="inspected"),
     ]
     return html.Div(parts, id="explore", className="cards")
 
 
-def _section(page: Page, scene: Scene, section: Section) -> html.Section:
-    (title, content), is_open = SECTIONS[section], section in page.view.explore.sections
+def _section(workspace: Workspace, scene: Scene, section: Section) -> html.Section:
+    (title, content), is_open = SECTIONS[section], section in workspace.view.explore.sections
     try:
-        body = content(page, scene) if is_open else None
+        body = content(workspace, scene) if is_open else None
     except DataError as error:
         body = [html.P(str(error))]
     opener = html.Button(

@@ -4,16 +4,16 @@ from typing import Any
 
 from dash import html
 
-from components.editing import edit
 from components.figures import columns as figures
-from components.figures.plain import Figure
-from components.figures.scene import Scene
+from components.figures.base.plain import Figure
+from components.figures.base.scene import Scene
+from components.framework.edits import edit
 from components.glossary import term
-from components.page import Page
 from components.widgets import graph, segmented, select
-from pca_core.arrays import Floats
+from components.workspace import Workspace
+from pca_core.blocks import Floats
 from pca_core.statistics.columns import Loadings, Quantity, loadings_of, varimax
-from pca_core.statistics.describing import describe, is_curve
+from pca_core.statistics.descriptions import describe, is_curve
 from pca_core.statistics.supplementary import Association, associations
 from pca_server.state import Chart, State
 
@@ -28,45 +28,49 @@ MOST_FOR_CIRCLE = 40
 
 
 @edit
-def set_chart(page: Page, value: Chart) -> State:
-    return page.with_explore(chart=value)
+def set_chart(workspace: Workspace, value: Chart) -> State:
+    return workspace.with_explore(chart=value)
 
 
 @edit
-def set_quantity(page: Page, value: Quantity) -> State:
-    return page.with_explore(quantity=value)
+def set_quantity(workspace: Workspace, value: Quantity) -> State:
+    return workspace.with_explore(quantity=value)
 
 
-def is_rotated(page: Page) -> bool:
-    return page.view.explore.varimax and 2 <= page.kept <= MOST_ROTATED
+def is_rotated(workspace: Workspace) -> bool:
+    return workspace.view.explore.varimax and 2 <= workspace.kept <= MOST_ROTATED
 
 
-def shown_loadings(page: Page) -> tuple[Loadings, list[Association]]:
+def shown_loadings(workspace: Workspace) -> tuple[Loadings, list[Association]]:
     """Of the first few components, or the rotated ones; and how other columns relate to them."""
 
     def compute() -> tuple[Loadings, list[Association]]:
-        result = page.analysis.result
-        loadings = loadings_of(result, weights := page.projection.weights[:, :count])
-        if is_rotated(page):
+        result = workspace.analysis.result
+        loadings = loadings_of(result, weights := workspace.projection.weights[:, :count])
+        if is_rotated(workspace):
             standardizing = weights / loadings.variances**0.5
             loadings, turn = varimax(loadings)
             weights = standardizing @ turn
-        return loadings, associations(page.analysis, result.centered.rotate(weights), MOST_LINKED)
+        return loadings, associations(
+            workspace.analysis, result.centered.rotate(weights), MOST_LINKED
+        )
 
-    enough = max(USUAL_COMPONENTS, min(page.kept, MOST_DESCRIBED), max(page.projection.shown) + 1)
-    count = page.kept if is_rotated(page) else enough
-    return page.remember(
-        ("loadings", page.projection.pinned_axes, count, is_rotated(page)), compute
+    enough = max(
+        USUAL_COMPONENTS, min(workspace.kept, MOST_DESCRIBED), max(workspace.projection.shown) + 1
+    )
+    count = workspace.kept if is_rotated(workspace) else enough
+    return workspace.remember(
+        ("loadings", workspace.projection.pinned_axes, count, is_rotated(workspace)), compute
     )
 
 
-def chosen_chart(page: Page) -> tuple[Chart, Quantity]:
-    result, choices = page.analysis.result, page.view.explore
-    along_curve = page.remember("is curve", lambda: is_curve(result))
+def chosen_chart(workspace: Workspace) -> tuple[Chart, Quantity]:
+    result, choices = workspace.analysis.result, workspace.view.explore
+    along_curve = workspace.remember("is curve", lambda: is_curve(result))
     is_wide = len(result.columns) > MOST_FOR_CIRCLE
     suits: dict[Chart, bool] = {
         "curves": along_curve,
-        "heat": is_rotated(page),
+        "heat": is_rotated(workspace),
         "bars": is_wide,
         "circle": True,
     }
@@ -75,24 +79,26 @@ def chosen_chart(page: Page) -> tuple[Chart, Quantity]:
         chart = "bars"
     quantity = choices.quantity or ("weights" if along_curve or is_wide else "correlations")
     # Rotated components are not sums of the columns with unit weights.
-    if chart == "circle" or (is_rotated(page) and quantity == "weights"):
+    if chart == "circle" or (is_rotated(workspace) and quantity == "weights"):
         return chart, "correlations"
     return chart, quantity
 
 
-def columns_figure(page: Page, scene: Scene) -> Figure:
-    (chart, quantity), (loadings, linked) = chosen_chart(page), shown_loadings(page)
+def columns_figure(workspace: Workspace, scene: Scene) -> Figure:
+    (chart, quantity), (loadings, linked) = chosen_chart(workspace), shown_loadings(workspace)
     shown = scene.projection.shown if max(scene.projection.shown) < len(loadings.names) else [0, 1]
     if chart == "circle":
         numbers: dict[str, Floats] = {
-            page.table.names[n]: values[shown] for n, measure, values in linked if measure == "r"
+            workspace.table.names[n]: values[shown]
+            for n, measure, values in linked
+            if measure == "r"
         }
         return figures.circle_figure(scene, loadings, shown, numbers)
     if chart == "bars":
         return figures.bars_figure(scene, loadings, shown, quantity)
     if chart == "heat":
         return figures.sorted_heat_map(scene, loadings, quantity)
-    drawn = sorted({*shown, *range(min(page.kept, figures.MOST_CURVES))})
+    drawn = sorted({*shown, *range(min(workspace.kept, figures.MOST_CURVES))})
     curves = {
         loadings.names[n]: (loadings.quantity(quantity)[:, n], scene.screen.theme.component(n))
         for n in drawn
@@ -100,12 +106,12 @@ def columns_figure(page: Page, scene: Scene) -> Figure:
     return figures.curves_figure(scene, curves, figures.QUANTITIES[quantity])
 
 
-def card(page: Page, scene: Scene) -> list[Any]:
-    chart, quantity = chosen_chart(page)
+def card(workspace: Workspace, scene: Scene) -> list[Any]:
+    chart, quantity = chosen_chart(workspace)
     quantities = {
         name: title
         for name, title in figures.QUANTITIES.items()
-        if name != "weights" or not is_rotated(page)
+        if name != "weights" or not is_rotated(workspace)
     }
     heading = [
         html.H2("Columns"),
@@ -115,18 +121,18 @@ def card(page: Page, scene: Scene) -> list[Any]:
     figure = graph(
         "columns-figure",
         "The columns, against the components",
-        columns_figure(page, scene),
+        columns_figure(workspace, scene),
         scene.screen,
     )
     return [
         html.Div(heading, className="card-heading"),
         figure,
-        html.P(caption(page), id="caption-columns"),
+        html.P(caption(workspace), id="caption-columns"),
     ]
 
 
-def caption(page: Page) -> list[Any]:
-    (chart, quantity), count = chosen_chart(page), len(page.analysis.active)
+def caption(workspace: Workspace) -> list[Any]:
+    (chart, quantity), count = chosen_chart(workspace), len(workspace.analysis.active)
     meaning = {
         "correlations": "Each column's correlation with each component",
         "weights": "Each column's weight in each component: the unit eigenvectors",
@@ -138,29 +144,29 @@ def caption(page: Page) -> list[Any]:
     )
     parts: list[Any] = [f"{meaning}{f'; the top {room} of {count:,}' if count > room else ''}."]
     if chart == "circle":
-        has_others = any(link.measure == "r" for link in shown_loadings(page)[1])
+        has_others = any(link.measure == "r" for link in shown_loadings(workspace)[1])
         parts.append(
             " An arrow that nears the circle is well "
             f"shown.{' Blue ones took no part in the PCA.' * has_others}"
         )
-    if is_rotated(page):
+    if is_rotated(workspace):
         parts += [" After ", term("varimax"), "; the rows are still drawn unrotated."]
     return parts
 
 
-def descriptions(page: Page) -> dict[int, tuple[str, str]]:
+def descriptions(workspace: Workspace) -> dict[int, tuple[str, str]]:
     """The name and sentence of each component that is kept or on show."""
-    loadings, linked = shown_loadings(page)
-    wanted = {*range(min(page.kept, MOST_DESCRIBED)), *page.projection.shown}
+    loadings, linked = shown_loadings(workspace)
+    wanted = {*range(min(workspace.kept, MOST_DESCRIBED)), *workspace.projection.shown}
     return {
-        n: (loadings.names[n], describe(page.analysis, loadings, n, linked))
+        n: (loadings.names[n], describe(workspace.analysis, loadings, n, linked))
         for n in sorted(wanted)
         if n < len(loadings.names)
     }
 
 
-def sentences(page: Page) -> list[Any]:
+def sentences(workspace: Workspace) -> list[Any]:
     return [
         html.P([html.Span(name, className=f"pc pc-{n + 1}"), " ", sentence])
-        for n, (name, sentence) in descriptions(page).items()
+        for n, (name, sentence) in descriptions(workspace).items()
     ]

@@ -7,18 +7,18 @@ import numpy as np
 from dash import html
 from pydantic import Field
 
-from components.editing import button, edit
+from components.figures.base.formats import number
+from components.figures.base.scene import Scene
 from components.figures.columns import curves_figure, ranked_figure
-from components.figures.formats import number
 from components.figures.retention import retention_figure
-from components.figures.scene import Scene
+from components.framework.edits import button, edit
 from components.glossary import term
-from components.page import Page
-from components.panels.steps import keep_components
+from components.panels.steps.views import keep_components
 from components.widgets import aria, component_name, graph, select, table
-from pca_core import DataError, Result, wording
+from components.workspace import Workspace
+from pca_core import DataError, Result, messages
 from pca_core.statistics import retention
-from pca_core.statistics.describing import is_curve
+from pca_core.statistics.descriptions import is_curve
 from pca_core.statistics.resampling import Resampled
 from pca_core.statistics.retention import Rule, Verdict
 from pca_server.state import State
@@ -28,53 +28,55 @@ TOO_LARGE = "not available, because the table is too large to resample in time"
 
 
 @edit
-def follow_rule(page: Page, rule: Rule, keep: Annotated[int, Field(ge=1)]) -> State:
-    return page.with_view(kept=keep, kept_by=rule)
+def follow_rule(workspace: Workspace, rule: Rule, keep: Annotated[int, Field(ge=1)]) -> State:
+    return workspace.with_view(kept=keep, kept_by=rule)
 
 
 @edit
-def set_threshold(page: Page, value: Annotated[int, Field(ge=50, le=99)]) -> State:
-    kept_by = "choice" if page.view.kept_by == "threshold" else page.view.kept_by
-    return Page(page.with_view(kept_by=kept_by), page.library).with_explore(threshold=value)
+def set_threshold(workspace: Workspace, value: Annotated[int, Field(ge=50, le=99)]) -> State:
+    kept_by = "choice" if workspace.view.kept_by == "threshold" else workspace.view.kept_by
+    return Workspace(workspace.with_view(kept_by=kept_by), workspace.backend).with_explore(
+        threshold=value
+    )
 
 
-def kept_menu(page: Page, **arguments: object) -> html.Div:
-    choices = {n: str(n) for n in range(1, page.analysis.result.rank + 1)}
-    return select("Components kept", keep_components, choices, page.kept, **arguments)
+def kept_menu(workspace: Workspace, **arguments: object) -> html.Div:
+    choices = {n: str(n) for n in range(1, workspace.analysis.result.rank + 1)}
+    return select("Components kept", keep_components, choices, workspace.kept, **arguments)
 
 
-def progress(page: Page) -> float | None:
+def progress(workspace: Workspace) -> float | None:
     """The fraction done, if the page is waiting for the resampling."""
-    choices = page.view.explore
-    is_open = page.state.tab == "explore" and "how-many" in (*choices.sections, choices.alone)
-    if not is_open or page.problem:
+    choices = workspace.view.explore
+    is_open = workspace.state.tab == "explore" and "how-many" in (*choices.sections, choices.alone)
+    if not is_open or workspace.problem:
         return None
     with suppress(DataError):  # the section gives the cause
-        answer = page.library.resampler.poll(page.analysis_key, page.analysis.result)
+        answer = workspace.backend.resampler.poll(workspace.analysis_key, workspace.analysis.result)
         return None if isinstance(answer, Resampled) else answer
     return None
 
 
-def verdicts(page: Page, resampled: Resampled | None) -> dict[Rule, Verdict]:
-    result = page.analysis.result
+def verdicts(workspace: Workspace, resampled: Resampled | None) -> dict[Rule, Verdict]:
+    result = workspace.analysis.result
     found: dict[Rule, Verdict] = {
         "kaiser": retention.above_line(result, retention.kaiser_line(result)),
         "stick": retention.above_line(result, retention.broken_stick(result)),
-        "threshold": retention.reaching(result, page.view.explore.threshold / 100),
+        "threshold": retention.reaching(result, workspace.view.explore.threshold / 100),
     }
     if resampled and resampled.noise.size:
         return {"parallel": retention.above_line(result, resampled.noise[1]), **found}
     return found
 
 
-def section(page: Page, scene: Scene) -> list[Any]:
-    answer = page.library.resampler.poll(page.analysis_key, scene.result)
+def section(workspace: Workspace, scene: Scene) -> list[Any]:
+    answer = workspace.backend.resampler.poll(workspace.analysis_key, scene.result)
     resampled = answer if isinstance(answer, Resampled) else None
     names: dict[Rule, Any] = {
         "parallel": term("Parallel analysis", "parallel"),
         "kaiser": "Kaiser: above average",
         "stick": "Broken stick",
-        "threshold": select("Reach", set_threshold, THRESHOLDS, page.view.explore.threshold),
+        "threshold": select("Reach", set_threshold, THRESHOLDS, workspace.view.explore.threshold),
     }
     rows = [
         [
@@ -82,7 +84,7 @@ def section(page: Page, scene: Scene) -> list[Any]:
             [f"{keep}{' or more' * at_least}", _close_call(close)],
             button(f"Keep {keep}", follow_rule, "toggle", rule=rule, keep=keep) if keep else "",
         ]
-        for rule, (keep, close, at_least) in verdicts(page, resampled).items()
+        for rule, (keep, close, at_least) in verdicts(workspace, resampled).items()
     ]
     report: list[Any] = [
         "Shuffling and resampling…",
@@ -101,7 +103,7 @@ def section(page: Page, scene: Scene) -> list[Any]:
     beside = [
         table(["Rule", "Advises", ""], rows, "rules"),
         html.Div(report, role="status"),
-        kept_menu(page, place="rules"),
+        kept_menu(workspace, place="rules"),
     ]
     parts = [
         graph(
@@ -116,7 +118,7 @@ def section(page: Page, scene: Scene) -> list[Any]:
 
 
 def _close_call(components: list[int]) -> html.Span | None:
-    names = wording.listing([f"PC{n + 1}" for n in components])
+    names = messages.listing([f"PC{n + 1}" for n in components])
     return html.Span(f"close on {names}", className="caution") if components else None
 
 

@@ -5,35 +5,35 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components.editing import calls
-from components.figures.formats import number
+from components.figures.base.formats import number
+from components.figures.base.scene import Scene
 from components.figures.outliers import outliers_figure
-from components.figures.scene import Scene
+from components.framework.edits import calls
 from components.glossary import term
-from components.page import Page
 from components.panels.explore.how_many import kept_menu
-from components.panels.explore.inspecting import inspect_row
+from components.panels.explore.row_card import inspect_row
 from components.panels.explore.rows import usable_new_rows
 from components.widgets import graph, table
-from pca_core import wording
-from pca_core.labels import spell_labels
+from components.workspace import Workspace
+from pca_core import messages
+from pca_core.roles.row_labels import spell_labels
 from pca_core.statistics.outliers import limits
 
 MOST_LISTED = 10
 
 
-def section(page: Page, scene: Scene) -> list[Any]:
-    t2, q, _ = page.distances
-    t2_limit, _, q_limit = limits(scene.result, page.kept)
-    excess = page.distances.excess(t2_limit, q_limit)
+def section(workspace: Workspace, scene: Scene) -> list[Any]:
+    t2, q, _ = workspace.distances
+    t2_limit, _, q_limit = limits(scene.result, workspace.kept)
+    excess = workspace.distances.excess(t2_limit, q_limit)
     beyond = np.flatnonzero(excess > 1)
     worst = beyond[np.argsort(-excess[beyond])[:MOST_LISTED]]
     rows = [
         [
             html.Button(
-                wording.shorten(label, 24),
+                messages.shorten(label, 24),
                 className="link",
-                **calls(inspect_row, value=int(page.analysis.rows[n]) + 1),
+                **calls(inspect_row, value=int(workspace.analysis.rows[n]) + 1),
             ),
             *(
                 html.Span(number(value), className="caution" * bool(limit and value > limit))
@@ -43,21 +43,21 @@ def section(page: Page, scene: Scene) -> list[Any]:
         for n, label in zip(worst, spell_labels(scene.result.rows[worst]), strict=True)
     ]
     beside = [
-        kept_menu(page),
-        html.P(summary(page)),
+        kept_menu(workspace),
+        html.P(summary(workspace)),
         table(
-            [wording.shorten(str(scene.result.rows.name)), term("T²", "t2"), term("Q", "q")],
+            [messages.shorten(str(scene.result.rows.name)), term("T²", "t2"), term("Q", "q")],
             rows,
             "numbers",
         )
         if rows
         else None,
     ]
-    figure = outliers_figure(scene, page.distances, usable_new_rows(page))
+    figure = outliers_figure(scene, workspace.distances, usable_new_rows(workspace))
     return [
         graph(
             "view-outliers",
-            f"Each row's distance within the components and off them. {summary(page)[:-1]}",
+            f"Each row's distance within the components and off them. {summary(workspace)[:-1]}",
             figure,
             scene.screen,
         ),
@@ -65,18 +65,18 @@ def section(page: Page, scene: Scene) -> list[Any]:
     ]
 
 
-def summary(page: Page) -> str:
-    t2, q, _ = page.distances
-    t2_limit, _, q_limit = limits(page.analysis.result, page.kept)
+def summary(workspace: Workspace) -> str:
+    t2, q, _ = workspace.distances
+    t2_limit, _, q_limit = limits(workspace.analysis.result, workspace.kept)
     parts = [
         "The T² limit is not available, because there are too few rows."
         if t2_limit is None
         else f"The 95% limit of T² is {number(t2_limit)}, with "
-        f"{wording.count(int((t2 > t2_limit).sum()), 'row')} above it.",
+        f"{messages.count(int((t2 > t2_limit).sum()), 'row')} above it.",
         "The Q limit is not available, because all components are kept."
         if q_limit is None
         else f"That of Q is {number(q_limit)}, with "
-        f"{wording.count(int((q > q_limit).sum()), 'row')} above it.",
+        f"{messages.count(int((q > q_limit).sum()), 'row')} above it.",
         f"By chance alone, expect about {0.05 * len(t2):,.0f} above each.",
     ]
     return " ".join(parts)

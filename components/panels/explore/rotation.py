@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components.editing import edit
-from components.figures.formats import number
-from components.figures.scene import Scene
+from components.figures.base.formats import number
+from components.figures.base.scene import Scene
+from components.framework.edits import edit
 from components.glossary import term
-from components.page import Page
 from components.panels.explore.columns import MOST_ROTATED, is_rotated, shown_loadings
 from components.panels.explore.how_many import kept_menu
 from components.widgets import switch, table
-from pca_core import DataError, Result, wording
+from components.workspace import Workspace
+from pca_core import DataError, Result, messages
 from pca_core.statistics.adequacy import adequacy
 from pca_core.statistics.columns import loadings_of
 from pca_server.state import State
@@ -22,20 +22,20 @@ MOST_ROWS, MOST_COMPONENTS, SALIENT = 40, 8, 0.4
 
 
 @edit
-def set_varimax(page: Page, on: bool) -> State:
-    return page.with_explore(varimax=on)
+def set_varimax(workspace: Workspace, on: bool) -> State:
+    return workspace.with_explore(varimax=on)
 
 
-def section(page: Page, scene: Scene) -> list[Any]:
+def section(workspace: Workspace, scene: Scene) -> list[Any]:
     result = scene.result
     loadings = (
-        shown_loadings(page)[0]
-        if is_rotated(page)
-        else loadings_of(result, scene.projection.weights[:, : page.kept])
+        shown_loadings(workspace)[0]
+        if is_rotated(workspace)
+        else loadings_of(result, scene.projection.weights[:, : workspace.kept])
     )
     by_column = np.full(len(result.columns), np.nan)
     try:
-        kmo, by_column, chi_square, freedom, p_value = page.remember(
+        kmo, by_column, chi_square, freedom, p_value = workspace.remember(
             "adequacy", lambda: adequacy(result)
         )
         p_text = "< 0.001" if p_value < 0.001 else f"= {p_value:.3f}"
@@ -53,9 +53,9 @@ def section(page: Page, scene: Scene) -> list[Any]:
     best = np.argsort(-np.abs(correlations).max(1), kind="stable")[:MOST_ROWS]
     rows = [
         [
-            wording.shorten(result.columns[n], 24),
+            messages.shorten(result.columns[n], 24),
             *(
-                (html.Strong if abs(r) >= SALIENT else html.Span)(wording.fixed(r))
+                (html.Strong if abs(r) >= SALIENT else html.Span)(messages.fixed(r))
                 for r in correlations[n]
             ),
             f"{communalities[n]:.2f}",
@@ -77,10 +77,10 @@ def section(page: Page, scene: Scene) -> list[Any]:
         term("Communality", "communality"),
         term("KMO", "kmo"),
     ]
-    refused = page.view.explore.varimax and not is_rotated(page)
+    refused = workspace.view.explore.varimax and not is_rotated(workspace)
     beside = [
-        kept_menu(page, place="varimax"),
-        switch(["Rotate by ", term("varimax")], set_varimax, page.view.explore.varimax),
+        kept_menu(workspace, place="varimax"),
+        switch(["Rotate by ", term("varimax")], set_varimax, workspace.view.explore.varimax),
         html.P(
             f"Varimax is not available, because it needs 2 to {MOST_ROTATED} kept components.",
             className="caution",
@@ -101,7 +101,7 @@ def _why_poor(result: Result) -> str:
     eigenvalues, weights = result.components
     if eigenvalues[-1] > 0.01 * eigenvalues.mean():
         return " That is poor: the columns have little in common."
-    name = wording.quoted(result.columns[int(np.abs(weights[:, -1]).argmax())])
+    name = messages.quoted(result.columns[int(np.abs(weights[:, -1]).argmax())])
     return (
         f" That is poor, perhaps because {name} is nearly a combination of others, as a total is."
     )

@@ -7,11 +7,10 @@ from typing import Any, Literal
 import numpy as np
 from dash import html
 
-from components.editing import edit
-from components.figures.colouring import SHAPES
-from components.figures.formats import brief
-from components.figures.plain import Figure
-from components.figures.scene import Scene
+from components.figures.base.colours import SHAPES
+from components.figures.base.formats import brief
+from components.figures.base.plain import Figure
+from components.figures.base.scene import Scene
 from components.figures.score_spaces import matrix_figure, space_figure, three_components
 from components.figures.scores import (
     ELLIPSES,
@@ -21,17 +20,18 @@ from components.figures.scores import (
     shown_ellipses,
     shows_labels,
 )
+from components.framework.edits import edit
 from components.glossary import term
-from components.page import Page
-from components.panels.legend import about_and_legend
+from components.panels.steps.legend import about_and_legend
 from components.widgets import graph, segmented, select, switch, text_input
-from pca_core import DataError, wording
-from pca_core.arrays import Mask, row_blocks
-from pca_core.result import component_names
-from pca_core.roles import having
+from components.workspace import Workspace
+from pca_core import DataError, messages
+from pca_core.blocks import Mask, row_blocks
+from pca_core.pca.result import component_names
+from pca_core.roles.columns import having
 from pca_core.statistics.retention import blurred_pairs
 from pca_core.statistics.supplementary import NewRows
-from pca_server.state import Biplot, Ellipses, Layout, Position, State
+from pca_server.state import BiplotKind, Ellipses, Position, ScoreSpace, State
 
 WELL_SHOWN, MOST_FOUND = 0.5, 500
 IN_PAIRS = "A small plot for each pair of leading components. Choose Plane to have one described"
@@ -39,71 +39,71 @@ MORE_SHAPES = SHAPES | {"cross": "✚", "x": "✖"}
 
 
 @edit
-def set_layout(page: Page, value: Layout) -> State:
-    return page.with_explore(layout=value)
+def set_layout(workspace: Workspace, value: ScoreSpace) -> State:
+    return workspace.with_explore(layout=value)
 
 
 @edit
-def set_depth(page: Page, value: Position) -> State:
-    return page.with_explore(depth=value)
+def set_depth(workspace: Workspace, value: Position) -> State:
+    return workspace.with_explore(depth=value)
 
 
 @edit
-def shape_by(page: Page, value: Position | Literal["none"]) -> State:
-    return page.with_explore(shape=None if value == "none" else value)
+def shape_by(workspace: Workspace, value: Position | Literal["none"]) -> State:
+    return workspace.with_explore(shape=None if value == "none" else value)
 
 
 @edit
-def set_ellipses(page: Page, value: Ellipses) -> State:
-    return page.with_explore(ellipses=value)
+def set_ellipses(workspace: Workspace, value: Ellipses) -> State:
+    return workspace.with_explore(ellipses=value)
 
 
 @edit
-def set_biplot(page: Page, value: Biplot) -> State:
-    return page.with_explore(biplot=value)
+def set_biplot(workspace: Workspace, value: BiplotKind) -> State:
+    return workspace.with_explore(biplot=value)
 
 
 @edit
-def show_labels(page: Page, on: bool) -> State:
-    return page.with_explore(labels=on)
+def show_labels(workspace: Workspace, on: bool) -> State:
+    return workspace.with_explore(labels=on)
 
 
 @edit
-def fade_rows(page: Page, on: bool) -> State:
-    return page.with_explore(fade=on)
+def fade_rows(workspace: Workspace, on: bool) -> State:
+    return workspace.with_explore(fade=on)
 
 
 @edit
-def stretch_axes(page: Page, on: bool) -> State:
-    return page.with_explore(stretch=on)
+def stretch_axes(workspace: Workspace, on: bool) -> State:
+    return workspace.with_explore(stretch=on)
 
 
 @edit
-def find_rows(page: Page, value: str) -> State:
+def find_rows(workspace: Workspace, value: str) -> State:
     """Selects the rows whose label holds the text, or else the row of that number."""
     if not (text := value.strip()):
-        return page.state
-    matching = np.zeros(len(page.table), bool)
-    for column in having(page.columns, "label")[:5]:
-        if column in page.table.texts:
+        return workspace.state
+    matching = np.zeros(len(workspace.table), bool)
+    for column in having(workspace.columns, "label")[:5]:
+        if column in workspace.table.texts:
             matching |= (
-                page.table.texts[column].str.contains(text, case=False, regex=False).to_numpy()
+                workspace.table.texts[column].str.contains(text, case=False, regex=False).to_numpy()
             )
         elif text.isdecimal():
-            matching |= page.table.values[:, column] == float(text)
+            matching |= workspace.table.values[:, column] == float(text)
     if not matching.any() and text.isdecimal() and 1 <= float(text) <= len(matching):
         matching[int(float(text)) - 1] = True
     if not 0 < len(rows := np.flatnonzero(matching).tolist()) <= MOST_FOUND:
-        raise DataError(f"{wording.count(len(rows), 'row')} match {wording.quoted(text)}.")
-    found = Page(page.with_view(lasso=None, toggled_rows=tuple(rows)), page.library)
+        raise DataError(f"{messages.count(len(rows), 'row')} match {messages.quoted(text)}.")
+    found = Workspace(workspace.with_view(lasso=None, toggled_rows=tuple(rows)), workspace.backend)
     return found.with_explore(inspected=rows[0] if len(rows) == 1 else None)
 
 
-def controls(page: Page) -> list[Any]:
-    if page.state.tab != "explore" or page.problem:
+def controls(workspace: Workspace) -> list[Any]:
+    if workspace.state.tab != "explore" or workspace.problem:
         return []
-    choices, groups = page.view.explore, having(page.columns, "group")[:100]
-    shapes = {"none": "Nothing", **{str(n): page.table.names[n] for n in groups}}
+    choices, groups = workspace.view.explore, having(workspace.columns, "group")[:100]
+    shapes = {"none": "Nothing", **{str(n): workspace.table.names[n] for n in groups}}
     ellipses = {
         "none": "None",
         **{str(k): name for k, (name, _) in ELLIPSES.items()},
@@ -113,61 +113,64 @@ def controls(page: Page) -> list[Any]:
     return [
         html.H2("Marks"),
         select(
-            "Shape by", shape_by, shapes, "none" if _shape_column(page) is None else choices.shape
+            "Shape by",
+            shape_by,
+            shapes,
+            "none" if _shape_column(workspace) is None else choices.shape,
         )
         if groups
         else None,
         select("Ellipses", set_ellipses, ellipses, choices.ellipses),
         select("Biplot", set_biplot, biplots, choices.biplot),
-        switch("Label the rows", show_labels, shows_labels(page.scene)),
+        switch("Label the rows", show_labels, shows_labels(workspace.scene)),
         switch("Fade badly shown rows", fade_rows, choices.fade),
         switch("Stretch to fill the plot", stretch_axes, choices.stretch),
     ]
 
 
-def with_marks(page: Page, scene: Scene) -> Scene:
-    if (column := _shape_column(page)) is not None:
-        codes, levels = page.table.groups(column)
+def with_marks(workspace: Workspace, scene: Scene) -> Scene:
+    if (column := _shape_column(workspace)) is not None:
+        codes, levels = workspace.table.groups(column)
         if len(levels) > len(MORE_SHAPES):
             levels = [*levels[: len(MORE_SHAPES) - 1], "others"]
-        shape_of = codes[page.analysis.rows[scene.drawn]].clip(max=len(levels) - 1)
+        shape_of = codes[workspace.analysis.rows[scene.drawn]].clip(max=len(levels) - 1)
         names = dict(zip(MORE_SHAPES, levels, strict=False))
         scene = replace(scene, shapes=np.array(list(names))[shape_of], shape_names=names)
     return scene
 
 
-def plane_figure(page: Page, scene: Scene) -> Figure:
+def plane_figure(workspace: Workspace, scene: Scene) -> Figure:
     """Fading is about this plane, so no other plot gets it."""
-    if page.view.explore.fade:
-        scene = replace(scene, faded=_badly_shown(page)[scene.drawn])
-    return scores_figure(scene, usable_new_rows(page))
+    if workspace.view.explore.fade:
+        scene = replace(scene, faded=_badly_shown(workspace)[scene.drawn])
+    return scores_figure(scene, usable_new_rows(workspace))
 
 
-def legend(page: Page, scene: Scene) -> list[html.Div]:
+def legend(workspace: Workspace, scene: Scene) -> list[html.Div]:
     keys = []
-    if (column := _shape_column(page)) is not None:
-        keys.append(html.Span(wording.shorten(page.table.names[column]), className="aside"))
+    if (column := _shape_column(workspace)) is not None:
+        keys.append(html.Span(messages.shorten(workspace.table.names[column]), className="aside"))
         keys += [
-            html.Span(f"{MORE_SHAPES[shape]} {wording.shorten(name, 24)}")
+            html.Span(f"{MORE_SHAPES[shape]} {messages.shorten(name, 24)}")
             for shape, name in scene.shape_names.items()
         ]
-    in_plane = _layout(page) == "plane"
+    in_plane = _layout(workspace) == "plane"
     for kind in shown_ellipses(scene) if in_plane else []:
         keys.append(html.Span([html.Span(className=f"stroke {kind}"), ELLIPSES[kind][0]]))
-    if in_plane and usable_new_rows(page):
+    if in_plane and usable_new_rows(workspace):
         keys.append(html.Span("✕ second file"))
-    return about_and_legend(page, *keys, with_shapes=scene.shapes is None)
+    return about_and_legend(workspace, *keys, with_shapes=scene.shapes is None)
 
 
-def usable_new_rows(page: Page) -> NewRows | None:
+def usable_new_rows(workspace: Workspace) -> NewRows | None:
     with suppress(DataError):  # its own section gives the cause
-        return page.new_rows
+        return workspace.new_rows
     return None
 
 
-def card(page: Page, scene: Scene) -> list[Any]:
+def card(workspace: Workspace, scene: Scene) -> list[Any]:
     rank = scene.result.rank
-    layout = _layout(page)
+    layout = _layout(workspace)
     heading: list[Any] = [html.H2("Rows"), text_input("Find", find_rows, None, "a name or number")]
     if layout == "space":
         heading.append(
@@ -182,11 +185,11 @@ def card(page: Page, scene: Scene) -> list[Any]:
     figure: Figure = (
         {"space": space_figure, "matrix": matrix_figure}[layout](scene)
         if layout != "plane"
-        else plane_figure(page, scene)
+        else plane_figure(workspace, scene)
     )
     name = "view-scores-rotated" if layout == "plane" else f"scores-{layout}"
     text = (
-        caption(page, scene)
+        caption(workspace, scene)
         if layout == "plane"
         else "Choose Plane to select rows, or to add labels, ellipses and arrows."
     )
@@ -197,8 +200,8 @@ def card(page: Page, scene: Scene) -> list[Any]:
     ]
 
 
-def caption(page: Page, scene: Scene) -> list[Any]:
-    badly, choices = int(_badly_shown(page).sum()), page.view.explore
+def caption(workspace: Workspace, scene: Scene) -> list[Any]:
+    badly, choices = int(_badly_shown(workspace).sum()), workspace.view.explore
     parts = [
         f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows badly (",
         term("cos²", "cos2"),
@@ -220,17 +223,17 @@ def caption(page: Page, scene: Scene) -> list[Any]:
     return parts
 
 
-def _layout(page: Page) -> str:
-    return page.view.explore.layout if page.analysis.result.rank > 2 else "plane"
+def _layout(workspace: Workspace) -> str:
+    return workspace.view.explore.layout if workspace.analysis.result.rank > 2 else "plane"
 
 
-def _badly_shown(page: Page) -> Mask:
+def _badly_shown(workspace: Workspace) -> Mask:
     """Of the fitted rows, those whose cos² in the plane is low."""
-    (x, y), lengths = page.plane("rotated"), page.distances.squared_length
+    (x, y), lengths = workspace.plane("rotated"), workspace.distances.squared_length
     blocks = row_blocks(len(x), 1)
     return np.hstack([x[own] ** 2 + y[own] ** 2 < WELL_SHOWN * lengths[own] for own in blocks])
 
 
-def _shape_column(page: Page) -> int | None:
-    column = page.view.explore.shape
-    return column if column in having(page.columns, "group") else None
+def _shape_column(workspace: Workspace) -> int | None:
+    column = workspace.view.explore.shape
+    return column if column in having(workspace.columns, "group") else None

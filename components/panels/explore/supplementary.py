@@ -4,13 +4,13 @@ from typing import Any
 
 from dash import html
 
-from components.editing import button, calls, edit
-from components.figures.scene import Scene
+from components.figures.base.scene import Scene
 from components.figures.scores import MOST_NEW_ROWS
+from components.framework.edits import button, calls, edit
 from components.glossary import term
-from components.page import Page
 from components.widgets import aria, component_name, table
-from pca_core import DataError, wording
+from components.workspace import Workspace
+from pca_core import DataError, messages
 from pca_core.statistics.outliers import distances, limits
 from pca_core.statistics.supplementary import Association, associations
 from pca_server.state import Position, State
@@ -19,30 +19,32 @@ COMPONENTS, MOST_COLUMNS = 8, 20
 
 
 @edit
-def show_association(page: Page, column: Position, component: Position) -> State:
+def show_association(workspace: Workspace, column: Position, component: Position) -> State:
     """Colour by the column, on a plane that has the component."""
-    coloured = Page(page.with_view(colour=column), page.library)
-    shown = page.projection.shown
+    coloured = Workspace(workspace.with_view(colour=column), workspace.backend)
+    shown = workspace.projection.shown
     return (
         coloured.state if component in shown else coloured.with_axes(across=shown[0], up=component)
     )
 
 
 @edit
-def project_file(page: Page, value: str | None) -> State:
-    return page.with_explore(second_file=value)
+def project_file(workspace: Workspace, value: str | None) -> State:
+    return workspace.with_explore(second_file=value)
 
 
-def linked_columns(page: Page) -> list[Association]:
+def linked_columns(workspace: Workspace) -> list[Association]:
     def compute() -> list[Association]:
-        scores = page.analysis.result.centered.rotate(page.projection.weights[:, :COMPONENTS])
-        return associations(page.analysis, scores, MOST_COLUMNS)
+        scores = workspace.analysis.result.centered.rotate(
+            workspace.projection.weights[:, :COMPONENTS]
+        )
+        return associations(workspace.analysis, scores, MOST_COLUMNS)
 
-    return page.remember(("associations", page.projection.pinned_axes), compute)
+    return workspace.remember(("associations", workspace.projection.pinned_axes), compute)
 
 
-def section(page: Page, scene: Scene) -> list[Any]:
-    if not (linked := linked_columns(page)):
+def section(workspace: Workspace, scene: Scene) -> list[Any]:
+    if not (linked := linked_columns(workspace)):
         return [
             html.P(
                 "There are no supplementary numbers or groups. The Data tab can give a column "
@@ -51,10 +53,10 @@ def section(page: Page, scene: Scene) -> list[Any]:
         ]
     rows = []
     for column, measure, values in linked:
-        name = wording.shorten(page.table.names[column], 24)
+        name = messages.shorten(workspace.table.names[column], 24)
         cells = [
             html.Button(
-                wording.fixed(value),
+                messages.fixed(value),
                 className="shaded" + " negative" * bool(value < 0),
                 style={"--strength": f"{60 * abs(value) ** (1 if measure == 'r' else 0.5):.0f}%"},
                 **calls(show_association, column=column, component=n),
@@ -71,8 +73,8 @@ def section(page: Page, scene: Scene) -> list[Any]:
     return [html.Div([hint, table(head, rows, "numbers associations")], className="whole")]
 
 
-def second_file_section(page: Page, scene: Scene) -> list[Any]:
-    if not page.library.settings.uploads and not page.view.explore.second_file:
+def second_file_section(workspace: Workspace, scene: Scene) -> list[Any]:
+    if not workspace.backend.settings.uploads and not workspace.view.explore.second_file:
         return [html.P("Uploads are switched off on this server.")]
     choosing: dict[str, Any] = {"data-upload-to": project_file.__name__}
     tools = [html.Button("Choose a file", className="btn btn-sm btn-primary", **choosing)]
@@ -80,26 +82,26 @@ def second_file_section(page: Page, scene: Scene) -> list[Any]:
         "Its rows are placed on these components with the fitted means and scales, and change "
         "nothing. Columns are matched by name."
     )
-    if (upload := page.view.explore.second_file) is not None:
+    if (upload := workspace.view.explore.second_file) is not None:
         tools.append(button("Remove it", project_file, "toggle", value=None))
         try:
-            text = html.P(f"{page.library.record(upload).name}: {_outcome(page)}")
+            text = html.P(f"{workspace.backend.record(upload).name}: {_outcome(workspace)}")
         except DataError as error:
-            is_there = page.library.second_file(page.state)
+            is_there = workspace.backend.second_file(workspace.state)
             cause = str(error) if is_there else "The second file was deleted, or has expired."
             text = html.P(cause, className="caution", role="alert")
     return [html.Div([text, html.Div(tools, className="tools")], className="whole")]
 
 
-def _outcome(page: Page) -> str:
-    assert page.new_rows
-    result, count = page.analysis.result, len(page.new_rows.rows)
-    found = distances(result, page.kept, page.new_rows.centered)
-    _, t2_limit, q_limit = limits(result, page.kept)
+def _outcome(workspace: Workspace) -> str:
+    assert workspace.new_rows
+    result, count = workspace.analysis.result, len(workspace.new_rows.rows)
+    found = distances(result, workspace.kept, workspace.new_rows.centered)
+    _, t2_limit, q_limit = limits(result, workspace.kept)
     beyond = int((found.excess(t2_limit, q_limit) > 1).sum())
     drawn = f"the first {MOST_NEW_ROWS:,} are" if count > MOST_NEW_ROWS else "each is"
     sentences = [
-        f"{wording.count(count, 'row')} projected; {drawn} a ✕ under Rows and Outliers.",
+        f"{messages.count(count, 'row')} projected; {drawn} a ✕ under Rows and Outliers.",
         f"Beyond a limit of T² or Q: {beyond:,}.",
     ]
-    return " ".join([*sentences, *page.new_rows.notes])
+    return " ".join([*sentences, *workspace.new_rows.notes])

@@ -6,19 +6,19 @@ from typing import Any
 
 from dash import html
 
-from components.editing import edit
-from components.figures.scene import Scene
-from components.page import Page
-from components.panels.lab import arithmetic, line, moving, rebuild, space, units
-from components.panels.legend import about_and_legend
-from components.panels.questions import problem_banner
+from components.figures.base.scene import Scene
+from components.framework.edits import edit
+from components.panels.frame.questions import problem_banner
+from components.panels.lab import arithmetic, line, move, rebuild, space, units
+from components.panels.steps.legend import about_and_legend
 from components.widgets import segmented
+from components.workspace import Workspace
 from pca_core import DataError
 from pca_server.state import Experiment, State
 
-EXPERIMENTS: dict[Experiment, tuple[str, Callable[[Page, Scene], Any]]] = {
+EXPERIMENTS: dict[Experiment, tuple[str, Callable[[Workspace, Scene], Any]]] = {
     "line": ("Find PC1 yourself", line.layout),
-    "move": ("Move the data", moving.layout),
+    "move": ("Move the data", move.layout),
     "units": ("Units and centering", units.layout),
     "rebuild": ("Rebuild", rebuild.layout),
     "arithmetic": ("One row's arithmetic", arithmetic.layout),
@@ -27,18 +27,18 @@ EXPERIMENTS: dict[Experiment, tuple[str, Callable[[Page, Scene], Any]]] = {
 
 
 @edit
-def open_experiment(page: Page, value: Experiment) -> State:
-    return replace(page.state, experiment=value)
+def open_experiment(workspace: Workspace, value: Experiment) -> State:
+    return replace(workspace.state, experiment=value)
 
 
-def layout(page: Page, scene: Scene) -> html.Div:
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
     titles = {name: title for name, (title, _) in EXPERIMENTS.items()}
     try:
-        experiment = EXPERIMENTS[page.state.experiment][1](page, scene)
+        experiment = EXPERIMENTS[workspace.state.experiment][1](workspace, scene)
     except DataError as error:
         experiment = problem_banner(str(error))
     menu = html.Div(
-        segmented(open_experiment, titles, page.state.experiment), className="experiments"
+        segmented(open_experiment, titles, workspace.state.experiment), className="experiments"
     )
-    legend = html.Div(about_and_legend(page), className="legend-line")
+    legend = html.Div(about_and_legend(workspace), className="legend-line")
     return html.Div([menu, legend, experiment], className="one-view", id="lab")

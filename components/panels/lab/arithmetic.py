@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components.editing import edit
-from components.figures.formats import location, number
-from components.figures.scene import Scene
-from components.page import Page
+from components.figures.base.formats import location, number
+from components.figures.base.scene import Scene
+from components.framework.edits import edit
 from components.panels.lab.rows import chosen_row, row_chooser, row_picker
 from components.widgets import component_name, select, table
-from pca_core import wording
-from pca_core.result import component_names
+from components.workspace import Workspace
+from pca_core import messages
+from pca_core.pca.result import component_names
 from pca_server.state import Position, State
 
 MOST_TERMS = 30
@@ -20,12 +20,12 @@ DIVISORS = {"standardize": "sd", "pareto": "√sd", "center": None}
 
 
 @edit
-def choose_component(page: Page, value: Position) -> State:
-    return page.with_lab(component=value)
+def choose_component(workspace: Workspace, value: Position) -> State:
+    return workspace.with_lab(component=value)
 
 
-def layout(page: Page, scene: Scene) -> html.Div:
-    component = min(page.view.lab.component, scene.result.rank - 1)
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    component = min(workspace.view.lab.component, scene.result.rank - 1)
     choices = dict(enumerate(component_names(scene.result.rank)))
     divisor = DIVISORS[scene.result.scale]
     formula = f"score = Σ (x − mean){f' / {divisor}' if divisor else ''} × weight"
@@ -34,13 +34,13 @@ def layout(page: Page, scene: Scene) -> html.Div:
             f"{'Tap' if scene.screen.touch else 'Click'} a point to see where its position comes "
             "from."
         ),
-        row_chooser(page),
-        row_picker(page, scene),
+        row_chooser(workspace),
+        row_picker(workspace, scene),
     ]
     sums = [
         select("Score on", choose_component, choices, component),
         html.Div(formula, className="formula"),
-        _terms(scene, chosen_row(page), component),
+        _terms(scene, chosen_row(workspace), component),
     ]
     return html.Div(
         [html.Div(picking, className="beside first"), html.Div(sums, className="main")],
@@ -67,7 +67,7 @@ def _terms(scene: Scene, row: int, component: int) -> html.Div:
 
     rows: list[list[Any]] = [
         [
-            wording.shorten(scene.result.columns[n], 24),
+            messages.shorten(scene.result.columns[n], 24),
             location(float(centered.values[row, n]), centered.sd[n]),
             location(centered.mean[n], centered.sd[n]),
             *[number(centered.divisor[n])] * bool(divisor),

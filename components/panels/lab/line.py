@@ -1,38 +1,38 @@
-"""Find PC1 yourself: turn a line through the mean. `assets/lib/line.mjs` does the turning."""
+"""Find PC1 yourself: turn a line through the mean. `assets/lib/lab/line.mjs` does the turning."""
 
 from typing import Any
 
 import numpy as np
 from dash import html
 
-from components.editing import button, edit
-from components.figures.canvas import cloud, frame
-from components.figures.formats import number, percent
+from components.figures.base.canvas import cloud, frame
+from components.figures.base.formats import number, percent
+from components.figures.base.scatter import bounding_box
+from components.figures.base.scene import Scene
 from components.figures.raw import titles
-from components.figures.scatter import bounding_box
-from components.figures.scene import Scene
+from components.framework.edits import button, edit
 from components.glossary import term
-from components.page import Page
 from components.panels.lab.pair import pair_chooser
 from components.widgets import canvas, component_name, live, switch
-from pca_core import wording
-from pca_core.experiments import fit_pair, line_angles
-from pca_core.orientation import tied_with_next
+from components.workspace import Workspace
+from pca_core import messages
+from pca_core.pca.orientation import tied_with_next
+from pca_core.statistics.experiments import fit_pair, line_angles
 from pca_server.state import State
 
 
 @edit
-def reveal(page: Page, on: bool) -> State:
-    return page.with_lab(revealed=on)
+def reveal(workspace: Workspace, on: bool) -> State:
+    return workspace.with_lab(revealed=on)
 
 
 @edit
-def show_regressions(page: Page, on: bool) -> State:
-    return page.with_lab(regressions=on)
+def show_regressions(workspace: Workspace, on: bool) -> State:
+    return workspace.with_lab(regressions=on)
 
 
-def layout(page: Page, scene: Scene) -> html.Div:
-    lab, own = page.view.lab, fit_pair(scene.result, scene.projection.pair, {})
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    lab, own = workspace.view.lab, fit_pair(scene.result, scene.projection.pair, {})
     angles, points = line_angles(own), own.centered.take(scene.drawn)
     covariance = own.centered.covariance(np.arange(2))
     reach = np.abs(points).max(0)
@@ -43,7 +43,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
         "mean": own.centered.mean,
         "covariance": covariance,
         "frame": frame(bounding_box(reach, -reach)),
-        "titles": [wording.shorten(title) for title in titles(scene)],
+        "titles": [messages.shorten(title) for title in titles(scene)],
         "firstAngle": round(angles.pc1, 2) if lab.revealed else poor_start,
         "answer": angles.pc1 if lab.revealed else None,
         "regressions": {"y on x": angles.y_on_x, "x on y": angles.x_on_y}
@@ -91,7 +91,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
         html.P(answer, id="line-answer"),
         switch("Show both regression lines", show_regressions, lab.regressions),
         html.P(comparison) if lab.regressions else None,
-        *pair_chooser(page),
+        *pair_chooser(workspace),
         html.P(
             "This is the two columns' own PCA, centered only. Standardized, the answer would "
             "always be 45° or 135°.",

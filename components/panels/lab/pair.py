@@ -4,17 +4,17 @@ from typing import Any
 
 from dash import html
 
-from components.page import Page
-from components.panels.sidebar import pair_fields
+from components.panels.frame.sidebar import pair_fields
+from components.workspace import Workspace
 
 FLAT = 20  # times the other column's spread
 
 
-def pair_chooser(page: Page) -> list[Any]:
-    spreads = page.analysis.result.centered.sd[page.projection.pair]
+def pair_chooser(workspace: Workspace) -> list[Any]:
+    spreads = workspace.analysis.result.centered.sd[workspace.projection.pair]
     warning = (
         "One of these varies far more than the other, so unscaled the cloud is nearly a line. "
         "Two columns in like units show more."
     )
     is_flat = spreads.max() > FLAT * spreads.min()
-    return [*pair_fields(page), html.P(warning, className="caution") if is_flat else None]
+    return [*pair_fields(workspace), html.P(warning, className="caution") if is_flat else None]

@@ -5,27 +5,27 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components.figures.formats import location, number, percent
-from components.figures.plain import Props, colour_scale
+from components.figures.base.formats import location, number, percent
+from components.figures.base.plain import Props, colour_scale
+from components.figures.base.scene import Scene
 from components.figures.profiles import pictures_figure, pixel_columns, rebuilt_figure
-from components.figures.scene import Scene
-from components.page import Page
 from components.panels.lab.rows import chosen_row, row_chooser, row_picker
-from components.panels.steps import keep_components
+from components.panels.steps.views import keep_components
 from components.widgets import graph, slider, table
-from pca_core import wording
-from pca_core.arrays import Floats, Indices
-from pca_core.experiments import Rebuilt, rebuild_row
-from pca_core.result import SCALE_WORDS
+from components.workspace import Workspace
+from pca_core import messages
+from pca_core.blocks import Floats, Indices
+from pca_core.pca.result import SCALE_WORDS
+from pca_core.statistics.experiments import Rebuilt, rebuild_row
 
 MOST_IN_TABLE, MOST_PICTURES = 30, 12
 
 
-def layout(page: Page, scene: Scene) -> html.Div:
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
     result, k = scene.result, scene.kept
-    row = rebuild_row(result, chosen_row(page), k)
-    if (pixels := pixel_columns(page.table, page.analysis.active)) is not None:
-        shown = _pictures(page, scene, row, pixels)
+    row = rebuild_row(result, chosen_row(workspace), k)
+    if (pixels := pixel_columns(workspace.table, workspace.analysis.active)) is not None:
+        shown = _pictures(workspace, scene, row, pixels)
     elif len(result.columns) > MOST_IN_TABLE:
         shown = [
             graph(
@@ -39,21 +39,21 @@ def layout(page: Page, scene: Scene) -> html.Div:
         shown = [_table(scene, row)]
     prepared = (
         " The values are those after the steps under More."
-        if page.recipe.log != "none" or page.recipe.snv
+        if workspace.recipe.log != "none" or workspace.recipe.snv
         else ""
     )
     units = "" if result.scale == "center" else f", with the columns {SCALE_WORDS[result.scale]}"
     summary = (
-        f"From {wording.count(k, 'score')} instead of {len(result.columns):,} values, the "
+        f"From {messages.count(k, 'score')} instead of {len(result.columns):,} values, the "
         "rebuilt row "
         f"misses {percent(row.missed[k])} of its squared distance from the mean{units}. "
         f"All rows together miss {percent(result.shares[k:].sum())}.{prepared}"
     )
     beside = [
         slider("Components k", keep_components, k, 1, result.rank, 1),
-        row_chooser(page),
+        row_chooser(workspace),
         html.P(summary, id="rebuild-summary"),
-        row_picker(page, scene),
+        row_picker(workspace, scene),
     ]
     return html.Div(
         [html.Div(beside, className="beside first"), html.Div(shown, className="main")],
@@ -68,7 +68,7 @@ def _table(scene: Scene, row: Rebuilt) -> html.Div:
         np.abs(row.rebuilt - row.original) > 1e-9 * centered.sd, row.rebuilt - row.original, 0
     )
     rows = [
-        [wording.shorten(name), location(original, sd), location(rebuilt, sd), number(error, 3)]
+        [messages.shorten(name), location(original, sd), location(rebuilt, sd), number(error, 3)]
         for name, sd, original, rebuilt, error in zip(
             scene.result.columns, centered.sd, row.original, row.rebuilt, errors, strict=True
         )
@@ -76,10 +76,14 @@ def _table(scene: Scene, row: Rebuilt) -> html.Div:
     return table(["Column", "Original", "Rebuilt", "Error"], rows, "numbers")
 
 
-def _pictures(page: Page, scene: Scene, row: Rebuilt, pixels: Indices) -> list[Any]:
-    theme, active = scene.screen.theme, np.isin(pixels, page.analysis.active)
-    is_prepared = page.recipe.log != "none" or page.recipe.snv
-    inactive = 0 if is_prepared else page.table.values[page.analysis.rows[chosen_row(page)], pixels]
+def _pictures(workspace: Workspace, scene: Scene, row: Rebuilt, pixels: Indices) -> list[Any]:
+    theme, active = scene.screen.theme, np.isin(pixels, workspace.analysis.active)
+    is_prepared = workspace.recipe.log != "none" or workspace.recipe.snv
+    inactive = (
+        0
+        if is_prepared
+        else workspace.table.values[workspace.analysis.rows[chosen_row(workspace)], pixels]
+    )
 
     def whole(values: Floats, elsewhere: Any = 0) -> Floats:
         picture: Floats = np.zeros(len(pixels)) + elsewhere

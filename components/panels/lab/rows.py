@@ -3,45 +3,49 @@
 import numpy as np
 from dash import html
 
-from components.editing import calls, edit, whole_number
-from components.figures.marks import ring
+from components.figures.base.marks import ring
+from components.figures.base.scene import Scene
 from components.figures.rotated import rotated_figure
-from components.figures.scene import Scene
-from components.page import Page
+from components.framework.edits import calls, edit, whole_number
 from components.widgets import aria, graph, icon, text_input
-from pca_core import DataError, wording
+from components.workspace import Workspace
+from pca_core import DataError, messages
 from pca_core.analysis import why_dropped
-from pca_core.roles import having
+from pca_core.roles.columns import having
 from pca_server.state import State
 
 
 @edit
-def choose_row(page: Page, value: str) -> State:
+def choose_row(workspace: Workspace, value: str) -> State:
     row = whole_number(value, least=1) - 1
-    if row >= len(page.table):
-        raise DataError(f"The table has only {len(page.table):,} rows.")
-    if row not in page.analysis.rows:
-        raise DataError(f"Row {row + 1:,} is not in the PCA: {why_dropped(page.analysis, row)}.")
-    return page.with_lab(row=row)
+    if row >= len(workspace.table):
+        raise DataError(f"The table has only {len(workspace.table):,} rows.")
+    if row not in workspace.analysis.rows:
+        raise DataError(
+            f"Row {row + 1:,} is not in the PCA: {why_dropped(workspace.analysis, row)}."
+        )
+    return workspace.with_lab(row=row)
 
 
 @edit
-def step_row(page: Page, by: int) -> State:
-    rows = page.analysis.rows
-    return page.with_lab(row=int(rows[(chosen_row(page) + by) % len(rows)]))
+def step_row(workspace: Workspace, by: int) -> State:
+    rows = workspace.analysis.rows
+    return workspace.with_lab(row=int(rows[(chosen_row(workspace) + by) % len(rows)]))
 
 
-def chosen_row(page: Page) -> int:
+def chosen_row(workspace: Workspace) -> int:
     """As a position among the fitted rows."""
-    rows = page.analysis.rows
-    return min(int(np.searchsorted(rows, page.view.lab.row or 0)), len(rows) - 1)
+    rows = workspace.analysis.rows
+    return min(int(np.searchsorted(rows, workspace.view.lab.row or 0)), len(rows) - 1)
 
 
-def row_chooser(page: Page) -> html.Div:
-    row = page.analysis.rows[chosen_row(page)]
-    naming = [*having(page.columns, "label")[:1], page.colouring.column]
+def row_chooser(workspace: Workspace) -> html.Div:
+    row = workspace.analysis.rows[chosen_row(workspace)]
+    naming = [*having(workspace.columns, "label")[:1], workspace.colouring.column]
     names = [
-        wording.shorten(f"{page.table.names[n]}: {page.table.cells(n, np.array([row]))[0]}")
+        messages.shorten(
+            f"{workspace.table.names[n]}: {workspace.table.cells(n, np.array([row]))[0]}"
+        )
         for n in dict.fromkeys(naming)
         if n is not None
     ]
@@ -61,9 +65,9 @@ def row_chooser(page: Page) -> html.Div:
     )
 
 
-def row_picker(page: Page, scene: Scene) -> html.Div:
+def row_picker(workspace: Workspace, scene: Scene) -> html.Div:
     """The rotated view, with the chosen row ringed; linking.mjs reports a click on another."""
-    figure, row = rotated_figure(scene), chosen_row(page)
+    figure, row = rotated_figure(scene), chosen_row(workspace)
     x, y = scene.projection.points("rotated", np.s_[row : row + 1])[0]
     figure = figure.with_rows(lambda trace: trace | {"selectedpoints": None}).with_layout(
         dragmode=False, shapes=[*figure.layout["shapes"], ring(x, y, scene.screen.theme)]

@@ -1,4 +1,4 @@
-"""Three dimensions: a cloud to turn. `assets/lib/space.mjs` does the turning."""
+"""Three dimensions: a cloud to turn. `assets/lib/lab/space.mjs` does the turning."""
 
 from typing import Annotated
 
@@ -6,34 +6,38 @@ import numpy as np
 from dash import html
 from pydantic import Field
 
-from components.editing import edit
-from components.figures.canvas import cloud
-from components.figures.formats import number, percent
-from components.figures.scene import Scene
-from components.page import Page
-from components.panels.sidebar import column_field
+from components.figures.base.canvas import cloud
+from components.figures.base.formats import number, percent
+from components.figures.base.scene import Scene
+from components.framework.edits import edit
+from components.panels.frame.sidebar import column_field
 from components.widgets import canvas, component_name, live, table
-from pca_core import DataError, fit, wording
-from pca_core.arrays import Floats
+from components.workspace import Workspace
+from pca_core import DataError, fit, messages
+from pca_core.blocks import Floats
+from pca_core.pca.result import SCALE_WORDS
 from pca_core.ranges import read_ranges
-from pca_core.result import SCALE_WORDS
-from pca_core.roles import having
+from pca_core.roles.columns import having
 from pca_server.state import State
 
 
 @edit
-def choose_dimension(page: Page, axis: Annotated[int, Field(ge=0, le=2)], value: str) -> State:
-    found, triple = read_ranges(value, page.table.names), _triple(page)
-    if len(found) != 1 or found[0] not in _usable(page):
-        raise DataError(f"{wording.quoted(value)} is not a complete column of numbers.")
+def choose_dimension(
+    workspace: Workspace, axis: Annotated[int, Field(ge=0, le=2)], value: str
+) -> State:
+    found, triple = read_ranges(value, workspace.table.names), _triple(workspace)
+    if len(found) != 1 or found[0] not in _usable(workspace):
+        raise DataError(f"{messages.quoted(value)} is not a complete column of numbers.")
     swapped = [triple[axis] if column == found[0] else column for column in triple]
     swapped[axis] = found[0]
-    return page.with_lab(triple=tuple(swapped))
+    return workspace.with_lab(triple=tuple(swapped))
 
 
-def layout(page: Page, scene: Scene) -> html.Div:
-    triple = _triple(page)
-    own = fit(np.column_stack([_values(page, column) for column in triple]), page.recipe.scale)
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    triple = _triple(workspace)
+    own = fit(
+        np.column_stack([_values(workspace, column) for column in triple]), workspace.recipe.scale
+    )
     eigenvalues, weights = own.components
     # A flat cloud has fewer components, but looking down on it still takes three axes.
     axes = np.hstack([weights, np.linalg.svd(weights).U[:, own.rank :]])
@@ -44,14 +48,14 @@ def layout(page: Page, scene: Scene) -> html.Div:
         "tips": (weights * np.sqrt(eigenvalues)).T,
         "axes": axes.T,
         "covariance": own.centered.covariance(np.arange(3)),
-        "titles": [wording.shorten(page.table.names[column], 24) for column in triple],
+        "titles": [messages.shorten(workspace.table.names[column], 24) for column in triple],
     }
     rows = [
         [component_name(n), number(np.sqrt(value), 3), percent(own.shares[n])]
         for n, value in enumerate(eigenvalues)
     ]
     views = {"down": "Look straight down", "edge": "Edge on", "start": "Start again"}
-    usable = _usable(page)
+    usable = _usable(workspace)
     beside = [
         html.P(
             "Drag the cloud to turn it, or use the arrow keys. Can you find the view in which it "
@@ -78,7 +82,7 @@ def layout(page: Page, scene: Scene) -> html.Div:
         ),
         table(["", "√λ", "Share"], rows, "numbers"),
         *(
-            column_field(page, name, choose_dimension, triple[axis], usable, axis=axis)
+            column_field(workspace, name, choose_dimension, triple[axis], usable, axis=axis)
             for axis, name in enumerate("xyz")
         ),
         html.P(f"This is the three columns' own PCA, {SCALE_WORDS[own.scale]}.", className="aside"),
@@ -90,26 +94,28 @@ def layout(page: Page, scene: Scene) -> html.Div:
     return live("space", spec, parts, scene.screen, "card experiment")
 
 
-def _usable(page: Page) -> list[int]:
+def _usable(workspace: Workspace) -> list[int]:
     """The active columns; if there are only two, the complete supplementary ones as well."""
-    active: list[int] = page.analysis.active.tolist()
-    spare = having(page.columns, "supplementary")[:100] if len(active) < 3 else []
-    return active + [n for n in spare if np.isfinite(_values(page, n)).all()]
+    active: list[int] = workspace.analysis.active.tolist()
+    spare = having(workspace.columns, "supplementary")[:100] if len(active) < 3 else []
+    return active + [n for n in spare if np.isfinite(_values(workspace, n)).all()]
 
 
-def _triple(page: Page) -> list[int]:
-    usable = _usable(page)
+def _triple(workspace: Workspace) -> list[int]:
+    usable = _usable(workspace)
     if len(usable) < 3:
         raise DataError(
             "Three dimensions need three columns of numbers. Tick another, or open Iris."
         )
-    pair = page.analysis.active[page.projection.pair].tolist()
-    wanted = [column for column in (*page.view.lab.triple, *pair, *usable[:3]) if column in usable]
+    pair = workspace.analysis.active[workspace.projection.pair].tolist()
+    wanted = [
+        column for column in (*workspace.view.lab.triple, *pair, *usable[:3]) if column in usable
+    ]
     return list(dict.fromkeys(wanted))[:3]
 
 
-def _values(page: Page, column: int) -> Floats:
-    analysis = page.analysis
+def _values(workspace: Workspace, column: int) -> Floats:
+    analysis = workspace.analysis
     if column in analysis.active:
         return analysis.result.centered.values[:, int(np.searchsorted(analysis.active, column))]
-    return analysis.of_fitted(page.table.values[:, column])
+    return analysis.of_fitted(workspace.table.values[:, column])

@@ -7,18 +7,18 @@ import numpy as np
 from dash import html
 from pydantic import Field
 
-from components.editing import edit
-from components.figures.formats import brief, percent
+from components.figures.base.formats import brief, percent
+from components.figures.base.projection import Projection
+from components.figures.base.scene import Scene
 from components.figures.profiles import weights_figure
-from components.figures.projection import Projection
 from components.figures.rotated import rotated_figure
-from components.figures.scene import Scene
-from components.page import Page
-from components.panels.sidebar import active_column, column_field
+from components.framework.edits import edit
+from components.panels.frame.sidebar import active_column, column_field
 from components.widgets import component_name, graph, select, switch
-from pca_core import wording
-from pca_core.centering import Scale
-from pca_core.experiments import fit_in_other_unit
+from components.workspace import Workspace
+from pca_core import messages
+from pca_core.pca.center import Scale
+from pca_core.statistics.experiments import fit_in_other_unit
 from pca_server.state import Axes, State
 
 SIDES: dict[Scale, str] = {"center": "Unscaled", "standardize": "Standardized"}
@@ -29,39 +29,44 @@ FACTORS = {
 
 
 @edit
-def choose_unit_column(page: Page, value: str) -> State:
-    return page.with_lab(unit_column=active_column(page, value))
+def choose_unit_column(workspace: Workspace, value: str) -> State:
+    return workspace.with_lab(unit_column=active_column(workspace, value))
 
 
 @edit
-def change_unit(page: Page, value: Annotated[int, Field(ge=-6, le=6)]) -> State:
-    return page.with_lab(unit_power=value)
+def change_unit(workspace: Workspace, value: Annotated[int, Field(ge=-6, le=6)]) -> State:
+    return workspace.with_lab(unit_power=value)
 
 
 @edit
-def set_centering(page: Page, on: bool) -> State:
-    return page.with_lab(centering=on)
+def set_centering(workspace: Workspace, on: bool) -> State:
+    return workspace.with_lab(centering=on)
 
 
-def in_other_unit(page: Page, scale: Scale) -> Projection:
-    lab, analysis = page.view.lab, page.analysis
-    what_if = _column(page), 10.0**lab.unit_power, scale, lab.centering
-    result = page.remember(("unit", *what_if), lambda: fit_in_other_unit(analysis.result, *what_if))
+def in_other_unit(workspace: Workspace, scale: Scale) -> Projection:
+    lab, analysis = workspace.view.lab, workspace.analysis
+    what_if = _column(workspace), 10.0**lab.unit_power, scale, lab.centering
+    result = workspace.remember(
+        ("unit", *what_if), lambda: fit_in_other_unit(analysis.result, *what_if)
+    )
     return Projection(replace(analysis, result=result), Axes())
 
 
-def layout(page: Page, scene: Scene) -> html.Div:
-    lab = page.view.lab
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    lab = workspace.view.lab
     controls = [
         column_field(
-            page, "Change the unit of", choose_unit_column, page.analysis.active[_column(page)]
+            workspace,
+            "Change the unit of",
+            choose_unit_column,
+            workspace.analysis.active[_column(workspace)],
         ),
         select("Its numbers", change_unit, FACTORS, lab.unit_power),
         switch("Subtract the mean", set_centering, lab.centering),
     ]
     sides = []
     for scale, title in SIDES.items():
-        side = replace(scene, projection=in_other_unit(page, scale), thinning=None)
+        side = replace(scene, projection=in_other_unit(workspace, scale), thinning=None)
         parts = [
             html.H2(title),
             graph(
@@ -85,15 +90,15 @@ def layout(page: Page, scene: Scene) -> html.Div:
     )
 
 
-def _column(page: Page) -> int:
+def _column(workspace: Workspace) -> int:
     """Among the fitted ones; at first, the one whose unit matters most."""
-    chosen = np.flatnonzero(page.analysis.active == page.view.lab.unit_column)
-    return int(chosen[0] if len(chosen) else page.analysis.result.centered.sd.argmax())
+    chosen = np.flatnonzero(workspace.analysis.active == workspace.view.lab.unit_column)
+    return int(chosen[0] if len(chosen) else workspace.analysis.result.centered.sd.argmax())
 
 
 def _caption(side: Scene, centering: bool) -> list[Any]:
     result, squares = side.result, side.projection.weights[:, 0] ** 2
-    name, held = wording.quoted(result.columns[int(squares.argmax())]), percent(result.shares[0])
+    name, held = messages.quoted(result.columns[int(squares.argmax())]), percent(result.shares[0])
     if not centering:
         return [
             component_name(0),

@@ -1,0 +1,26 @@
+// Bring to life the parts that the server marks with `live` (components/widgets.py).
+// A module's `mount(element)` runs once, and gives the function that takes each new spec.
+
+const MODULES = {
+  line: () => import("./line.mjs"),
+  move: () => import("./move.mjs"),
+  play: () => import("./play.mjs"),
+  space: () => import("./space.mjs"),
+};
+const mounted = new WeakMap();
+
+async function refresh() {
+  const element = document.querySelector("[data-live]");
+  if (!element?.querySelector("canvas")) return;
+  const { mount } = await MODULES[element.dataset.live]();
+  if (!mounted.has(element)) mounted.set(element, { update: mount(element) });
+  const part = mounted.get(element);
+  if (part.spec === element.dataset.spec) return;
+  part.spec = element.dataset.spec;
+  part.update(JSON.parse(part.spec));
+}
+
+export function watchLiveParts() {
+  const changes = { subtree: true, childList: true, attributeFilter: ["data-spec"] };
+  new MutationObserver(refresh).observe(document.body, changes);
+}

@@ -1,0 +1,165 @@
+// Move the data (components/panels/lab/move.py). The server refits; this draws and asks.
+import { sendEdit } from "../framework/edits.mjs";
+import { Stage } from "./stage.mjs";
+import { dot, minus, plus, times } from "./vectors.mjs";
+
+const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const KEY_STEP = 8; // pixels
+const QUIET_MS = 400;
+
+export function mount(element) {
+  const find = (selector) => element.querySelector(selector);
+  const stage = new Stage(find("canvas"), draw);
+  let spec = null;
+  let fit = null;
+  let changes = new Map(); // row → where it now is, or null once removed
+  let ringed = null;
+  let pull = null; // during a drag: from the pointer to the point
+  let [asking, outdated, unsaved, saving] = [false, false, false, 0];
+
+  /** Every point by its row: the drawn rows, and then the added ones. */
+  const points = () => new Map([...spec.rows.map((row, n) => [row, spec.points[n]]), ...changes]);
+
+  function draw() {
+    if (!spec) return;
+    stage.clear();
+    stage.look(spec.frame.middle, stage.unitsFor(spec.frame));
+    stage.axes(spec.titles);
+    const all = points();
+    const trails = spec.rows.flatMap((row, n) =>
+      changes.get(row) ? [[spec.points[n], changes.get(row)]] : [],
+    );
+    stage.lines(trails, { colour: "muted", dash: [2, 4] });
+    stage.points([...all.values()].slice(0, spec.rows.length), spec.cloud);
+    stage.points([...all.values()].slice(spec.rows.length), { looks: [[stage.colour("text")]] });
+    if (!fit.problem) {
+      stage.lines([fit.ellipse.map((point) => plus(point, fit.mean))], {
+        colour: "text",
+        alpha: 0.55,
+      });
+      fit.tips.forEach((tip, n) => stage.arrow(fit.mean, plus(fit.mean, tip), n));
+    }
+    if (all.get(ringed)) stage.ring(all.get(ringed), "text");
+    element.querySelectorAll(".scree-bar").forEach((bar, n) => {
+      bar.querySelector(".track > *").style.width = `${100 * (fit.shares?.[n] ?? 0)}%`;
+      bar.querySelector("output").textContent = fit.texts?.[n] ?? "none";
+    });
+    find("#move-problem").textContent = fit.problem ?? "";
+    find("#move-remove").disabled = !all.get(ringed);
+  }
+
+  /** Of the two directions that a new PC1 may point in, take the one nearer the last. */
+  function accept(next) {
+    const reversed = fit?.tips && next.tips && dot(fit.tips[0], next.tips[0]) < 0;
+    fit = { tips: fit?.tips, ...next };
+    if (reversed) fit.tips = next.tips.map((tip) => times(tip, -1));
+    element.fit = fit;
+    draw();
+  }
+
+  async function refit() {
+    outdated = asking;
+    if (asking) return;
+    asking = true;
+    const body = JSON.stringify({ search: location.search, changes: [...changes] });
+    const answer = await fetch("api/refit", { method: "POST", body })
+      .then((response) => response.json())
+      .catch(() => ({ error: "The server did not answer." }));
+    asking = false;
+    accept(answer.error ? { problem: answer.error } : answer);
+    if (outdated) refit();
+    else saveWhenQuiet();
+  }
+
+  /** Into the URL, once for each gesture. */
+  function saveWhenQuiet() {
+    clearTimeout(saving);
+    saving = setTimeout(() => {
+      if (!unsaved || asking || pull || !element.isConnected) return;
+      unsaved = false;
+      sendEdit("keep_changes", { changes: [...changes] });
+    }, QUIET_MS);
+  }
+
+  function change(row, point) {
+    const pixel = point && stage.toPixel(point);
+    const { left, top, width, height } = stage.area;
+    const within = (value, start, length) =>
+      Math.min(Math.max(value, start + 4), start + length - 4);
+    if (point)
+      changes.set(
+        row,
+        stage.toData([within(pixel[0], left, width), within(pixel[1], top, height)]),
+      );
+    else if (row >= spec.firstNew) changes.delete(row);
+    else changes.set(row, null);
+    [ringed, unsaved] = [row, true];
+    draw();
+    refit();
+  }
+
+  function nearest(pixel, reach) {
+    let found = null;
+    for (const [row, point] of points()) {
+      const distance = point ? Math.hypot(...minus(stage.toPixel(point), pixel)) : Infinity;
+      if (distance <= reach) [found, reach] = [row, distance];
+    }
+    return found;
+  }
+
+  const add = (point) => change(Math.max(spec.firstNew - 1, ...changes.keys()) + 1, point);
+  const actions = {
+    "move-add": () =>
+      add(plus(spec.frame.middle, [0.35 * spec.frame.size[0], -0.3 * spec.frame.size[1]])),
+    "move-remove": () => points().get(ringed) && change(ringed, null),
+    "move-next": () => {
+      const rows = [...points()].filter(([, point]) => point).map(([row]) => row);
+      ringed = rows[(rows.indexOf(ringed) + 1) % rows.length];
+      draw();
+    },
+    "move-reset": () => {
+      [changes, ringed, unsaved] = [new Map(), null, true];
+      refit();
+    },
+  };
+  element.addEventListener("click", ({ target }) => {
+    actions[target.id]?.();
+    if (target.id === "move-add" || target.id === "move-next")
+      stage.canvas.focus({ preventScroll: true });
+  });
+  stage.canvas.addEventListener("dblclick", (event) => {
+    const row = nearest(stage.pixelOf(event), 10);
+    if (row === null) add(stage.toData(stage.pixelOf(event)));
+  });
+  stage.canvas.addEventListener("keydown", (event) => {
+    const step = KEYS[event.key];
+    const point = points().get(ringed);
+    if (step && point) change(ringed, plus(point, times(step, KEY_STEP * stage.units[0])));
+    else if (step || event.key === " ") actions["move-next"]();
+    else if (event.key === "Delete" || event.key === "Backspace") actions["move-remove"]();
+    else return;
+    event.preventDefault();
+  });
+  stage.onDrag({
+    grabs: (pixel, byFinger) => nearest(pixel, byFinger ? 20 : 10) !== null,
+    start: (pixel) => {
+      ringed = nearest(pixel, 20);
+      pull = minus(stage.toPixel(points().get(ringed)), pixel);
+      draw();
+    },
+    move: (pixel) => change(ringed, stage.toData(plus(pixel, pull))),
+    end: () => {
+      pull = null;
+      saveWhenQuiet();
+    },
+  });
+
+  return (next) => {
+    const isOtherData = next.data !== spec?.data;
+    spec = next;
+    if (isOtherData) [fit, ringed, unsaved] = [null, null, false];
+    if (unsaved) return draw(); // the reader is already ahead of this answer
+    changes = new Map(next.changes);
+    accept(next.fit);
+  };
+}

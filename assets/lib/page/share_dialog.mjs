@@ -1,0 +1,63 @@
+// The browser's half of components/panels/frame/share.py.
+import { setProps } from "./notices.mjs";
+
+const find = (selector) => document.querySelector(selector);
+const isBusy = () => find("[data-dash-is-loading=true]");
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+let headingShown = null;
+
+async function open() {
+  // The last link, or the address before an edit lands, would be the wrong one to copy.
+  for (const id of ["share-code", "share-links"]) setProps(id, { children: null });
+  find("#share-dialog").showModal();
+  do await pause(30);
+  while (isBusy());
+
+  const heading = ["h2", "p"].map((tag) => find(`#shared-heading ${tag}`)?.textContent ?? "");
+  const query = new URLSearchParams(location.search);
+  const identity = JSON.stringify([heading, query.get("example"), query.get("data")]);
+  const stage = find("#live-play [aria-pressed=true]")?.dataset.stage;
+  const address = location.origin + location.pathname;
+  setProps("sharing", { data: { address, stage, at: Date.now() } });
+  if (identity === headingShown) return; // what was typed last time stays
+  headingShown = identity;
+  setProps("share-title", { value: heading[0] });
+  setProps("share-note", { value: heading[1] });
+}
+
+/** Whether the links hold the title and note that are in the fields. */
+function isCurrent() {
+  const typed = JSON.parse(find("[data-typed]")?.dataset.typed ?? "[]");
+  return typed[0] === find("#share-title").value && typed[1] === find("#share-note").value;
+}
+
+async function whenCurrent(action) {
+  for (let tries = 0; tries < 200 && !isCurrent(); tries++) await pause(20);
+  if (isCurrent()) action();
+}
+
+function copy(label) {
+  const button = find(`#share-links [aria-label="${label}"]`);
+  button.parentElement.querySelector("input").select();
+  // navigator.clipboard is missing over plain HTTP, as on a classroom network.
+  if (!document.execCommand("copy")) return;
+  button.focus();
+  button.firstChild.data = "Copied";
+  setTimeout(() => (button.firstChild.data = "Copy"), 1500);
+}
+
+export function watchSharing() {
+  document.addEventListener("click", (event) => {
+    const [dialog, button] = [find("#share-dialog"), event.target.closest("button, a")];
+    if (button?.id === "share") open();
+    else if (button?.id === "close-share") dialog.close();
+    else if (button?.id === "enlarge-code") dialog.classList.toggle("code-only");
+    else if (button?.matches(".copy")) whenCurrent(() => copy(button.ariaLabel));
+    else if (button?.matches("#share-links a") && !isCurrent()) {
+      event.stopImmediatePropagation();
+      event.preventDefault();
+      whenCurrent(() => find("#share-links a").click());
+    }
+  });
+  document.addEventListener("close", ({ target }) => target.classList.remove("code-only"), true);
+}

@@ -1,0 +1,113 @@
+// Mark the same rows in all scatter plots. They have the same traces, with the rows in the same
+// order (components/figures/base/scatter.py), so a point is known by its trace and its index.
+import { sendEdit } from "../framework/edits.mjs";
+import { isPainted, paint } from "./painted_points.mjs";
+import { reportZooms } from "./zoom.mjs";
+
+const MOST_CORNERS = 1000;
+let hovered = null;
+let dragging = false;
+
+const rowTraces = (plot) =>
+  (plot.data ?? []).flatMap((trace, n) => (trace.meta === "rows" ? [n] : []));
+const plots = () =>
+  [...document.querySelectorAll("[id^=view-] .js-plotly-plot")].filter(
+    (plot) => rowTraces(plot).length,
+  );
+const afterPaint = (action) =>
+  requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(action)));
+
+/** A ring laid over the plot; restyling three plots on every mouse move would stutter. */
+function ring(plot, { curveNumber, pointNumber }) {
+  const { xaxis, yaxis } = plot._fullLayout;
+  const trace = plot._fullData[curveNumber];
+  const [x, y] = [xaxis.d2p(trace?.x[pointNumber]), yaxis.d2p(trace?.y[pointNumber])];
+  if (!(x >= 0 && x <= xaxis._length && y >= 0 && y <= yaxis._length)) return;
+  const mark = Object.assign(document.createElement("div"), { className: "hover-ring" });
+  mark.style.translate = `${xaxis._offset + x}px ${yaxis._offset + y}px`;
+  plot.append(mark);
+}
+
+function showHover(point) {
+  hovered = point;
+  for (const mark of document.querySelectorAll(".hover-ring")) mark.remove();
+  if (point) for (const plot of plots()) ring(plot, point);
+}
+
+/** `byTrace` holds the selected indices of each trace, or null for no selection. */
+function highlight(byTrace, dragged) {
+  for (const plot of plots()) {
+    if (!isPainted(plot.data[0])) {
+      if (plot !== dragged)
+        window.Plotly.restyle(plot, { selectedpoints: byTrace }, rowTraces(plot));
+      continue;
+    }
+    for (const n of rowTraces(plot)) plot.data[n].selectedpoints = byTrace[n] ?? null;
+    paint(plot);
+  }
+}
+
+function pointsByTrace(plot, { points }) {
+  const byTrace = rowTraces(plot).map(() => (points.length ? [] : null));
+  for (const point of points) byTrace[point.curveNumber]?.push(point.pointNumber);
+  return byTrace;
+}
+
+function cornersOf({ lassoPoints, range }) {
+  if (lassoPoints) {
+    const step = Math.ceil(lassoPoints.x.length / MOST_CORNERS);
+    return lassoPoints.x.map((x, n) => [x, lassoPoints.y[n]]).filter((_, n) => n % step === 0);
+  }
+  return [0, 1, 2, 3].map((n) => [range.x[n >> 1], range.y[(n ^ (n >> 1)) & 1]]);
+}
+
+function select(view, plot, event) {
+  // Redraws repeat this event, at times with another shape; only a drag's first one is true.
+  if (!dragging || !(event?.lassoPoints || event?.range)) return;
+  dragging = false;
+  const corners = cornersOf(event);
+  if (corners.length < 3) return deselect();
+  const byTrace = pointsByTrace(plot, event);
+  highlight(byTrace, plot);
+  afterPaint(() => {
+    // A drawn shape would override every later selection in this plot.
+    const layout = { selections: [] };
+    if (window.describeScreen().touch) layout.dragmode = false; // let the finger scroll again
+    window.Plotly.update(plot, { selectedpoints: byTrace }, layout, rowTraces(plot));
+    // The server finds all rows inside the shape, drawn or not.
+    sendEdit("select_rows", { scatter: view, corners });
+  });
+}
+
+function deselect() {
+  highlight([null]);
+  sendEdit("clear_selection");
+}
+
+export function link(view, plot) {
+  if (view === "scree") {
+    plot.on("plotly_click", ({ points }) => sendEdit("keep_components", { value: points[0].x }));
+    return;
+  }
+  if (view === "row") {
+    plot.on("plotly_click", ({ points }) =>
+      sendEdit("choose_row", { value: `${points[0].customdata}` }),
+    );
+    return;
+  }
+  plot.on("plotly_hover", ({ points }) => showHover(points[0].data.meta === "rows" && points[0]));
+  plot.on("plotly_click", ({ points: [{ data, customdata }] }) => {
+    if (data.meta === "rows" && plot.closest("#explore"))
+      sendEdit("inspect_row", { value: customdata });
+  });
+  plot.on("plotly_unhover", () => showHover(null));
+  plot.on("plotly_afterplot", () => showHover(hovered));
+  plot.on("plotly_afterplot", reportZooms);
+  plot.on("plotly_relayout", reportZooms);
+  plot.on("plotly_selecting", (event) => {
+    dragging = true;
+    if (event) paint(plot, pointsByTrace(plot, event));
+  });
+  plot.on("plotly_selected", (event) => select(view, plot, event));
+  plot.on("plotly_deselect", deselect);
+}

@@ -1,0 +1,102 @@
+// Paint the points of a crowded scatter plot. plotly still holds them, and does the axes, hovering
+// and selecting; but its SVG is slow to redraw, and its WebGL is slow to start.
+// Such a trace has `marker.maxdisplayed` (components/figures/base/scatter.py).
+import { outline } from "./symbols.mjs";
+
+const LAYERS = 32; // the groups take turns, or the last would bury the others
+const stamps = new Map();
+const pen = new OffscreenCanvas(64, 64).getContext("2d", { willReadFrequently: true });
+const at = (own, n) => (typeof own === "object" ? own[n] : own);
+
+export const isPainted = (trace) => trace.meta === "rows" && trace.marker.maxdisplayed > 0;
+
+/** The pixels that a symbol covers, as [across, down, share] after each other. */
+function stamp(symbol, size) {
+  const key = `${symbol} ${size}`;
+  if (!stamps.has(key)) {
+    pen.reset();
+    outline(pen, symbol.replace("-open", ""), 32.5, 32.5, size / 2);
+    pen.lineWidth = size / 5;
+    pen[symbol.endsWith("-open") ? "stroke" : "fill"]();
+    const { data } = pen.getImageData(0, 0, 64, 64);
+    const covered = [];
+    for (let n = 0; n < 64 * 64; n++) {
+      if (data[4 * n + 3]) covered.push((n % 64) - 32, (n >> 6) - 32, data[4 * n + 3] / 255);
+    }
+    stamps.set(key, covered);
+  }
+  return stamps.get(key);
+}
+
+/** A function from a point's index to its red, green and blue. */
+function coloursOf({ color, colorscale, cmin, cmax }) {
+  pen.reset();
+  const ramp = pen.createLinearGradient(0, 0, 64, 0);
+  const isOne = typeof color === "string";
+  for (const [place, own] of isOne ? [[0, color]] : colorscale) ramp.addColorStop(place, own);
+  pen.fillStyle = ramp;
+  pen.fillRect(0, 0, 64, 1);
+  const { data } = pen.getImageData(0, 0, 64, 1);
+  const steps = Array.from({ length: 64 }, (_, n) => data.slice(4 * n, 4 * n + 3));
+  const share = (n) => Math.min(1, Math.max(0, (color[n] - cmin) / (cmax - cmin || 1)));
+  return (n) => steps[isOne ? 0 : Math.round(63 * share(n))];
+}
+
+function blend({ data, width }, [left, top, right, bottom], covered, x, y, colour, opacity) {
+  for (let n = 0; n < covered.length; n += 3) {
+    const across = x + covered[n];
+    const down = y + covered[n + 1];
+    if (across < left || across >= right || down < top || down >= bottom) continue;
+    const pixel = 4 * (down * width + across);
+    const over = covered[n + 2] * opacity;
+    const alpha = over + (data[pixel + 3] / 255) * (1 - over);
+    for (let c = 0; c < 3; c++) data[pixel + c] += ((colour[c] - data[pixel + c]) * over) / alpha;
+    data[pixel + 3] = 255 * alpha;
+  }
+}
+
+/** Gives the function that paints one of the trace's LAYERS. */
+function painterOf(image, layout, trace, selected) {
+  const [across, up] = [trace.xaxis, trace.yaxis].map((id) => layout[id.replace(/^./, "$&axis")]);
+  const [left, right, top, bottom] = [across, up]
+    .flatMap(({ _offset, _length }) => [_offset, _offset + _length])
+    .map((edge) => edge * devicePixelRatio);
+  const [[x0, x1], [y0, y1]] = [across.range, up.range];
+  const [frame, colourOf] = [[left, top, right, bottom], coloursOf(trace.marker)];
+  const { symbol, size, opacity } = trace.marker;
+  const chosen = selected && new Set(selected);
+  let [name, covered] = [null, null];
+  return (layer) => {
+    for (let n = layer; n < trace.x.length; n += LAYERS) {
+      if (trace.x[n] === null) continue;
+      if (name !== at(symbol, n)) covered = stamp((name = at(symbol, n)), size * devicePixelRatio);
+      const x = Math.floor(left + ((trace.x[n] - x0) / (x1 - x0)) * (right - left));
+      const y = Math.floor(bottom - ((trace.y[n] - y0) / (y1 - y0)) * (bottom - top));
+      const look = chosen && (chosen.has(n) ? trace.selected : trace.unselected).marker;
+      blend(image, frame, covered, x, y, colourOf(n), look?.opacity ?? at(opacity, n));
+    }
+  };
+}
+
+/** `selection` holds each trace's selected indices; by default, those that the figure has. */
+export function paint(plot, selection = plot.data?.map((trace) => trace.selectedpoints)) {
+  for (const group of plot.querySelectorAll(".scatterlayer .trace")) {
+    group.style.display = isPainted(group.__data__[0].trace) ? "none" : ""; // plotly draws one point
+  }
+  const traces = plot._fullData?.filter(isPainted) ?? [];
+  let canvas = plot.querySelector(".painted");
+  if (!traces.length) return canvas?.remove();
+  if (!canvas) {
+    canvas = Object.assign(document.createElement("canvas"), { className: "painted" });
+    plot.querySelector(".main-svg").after(canvas); // above the grid, and beneath the annotations
+  }
+  const layout = plot._fullLayout;
+  const [width, height] = [layout.width, layout.height].map((own) => own * devicePixelRatio);
+  const image = new ImageData(Math.ceil(width), Math.ceil(height));
+  const painters = traces.map((trace) => painterOf(image, layout, trace, selection[trace.index]));
+  // Backwards, since a small group has only the first layers.
+  for (let layer = LAYERS; layer--;) for (const painter of painters) painter(layer);
+  Object.assign(canvas, { width: image.width, height: image.height });
+  canvas.style.width = `${image.width / devicePixelRatio}px`;
+  canvas.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
+}

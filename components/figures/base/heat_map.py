@@ -1,0 +1,73 @@
+"""A matrix as coloured cells. They are bars, since plotly exports its own heat map as a bitmap."""
+
+import numpy as np
+
+from components.figures.base import plain
+from components.figures.base.formats import literal, number
+from components.figures.base.plain import Figure, Props
+from components.figures.base.scene import Scene
+from components.figures.base.style import MARGIN, axis, figure
+from pca_core import messages
+from pca_core.blocks import Floats
+
+MOST_LABELLED = 8
+
+
+def heat_map_figure(
+    scene: Scene, matrix: Floats, rows: list[str], columns: list[str], digits: int
+) -> Figure:
+    theme, largest = scene.screen.theme, np.abs(matrix).max()
+    down, across = (index.ravel() for index in np.indices(matrix.shape))
+    is_labelled = len(columns) <= MOST_LABELLED
+    shown = np.where(np.abs(matrix) < 1e-12 * largest, 0, matrix).ravel()
+    texts = [
+        messages.fixed(value) if digits == 2 and 0.1 < largest < 1.001 else number(value, digits)
+        for value in shown
+    ]
+    colours = {"color": shown, "cmin": -largest, "cmax": largest, "colorscale": theme.signed_scale}
+    cells = plain.Bar(
+        x=across,
+        base=down - 0.48,
+        y=np.full(matrix.size, 0.96),
+        width=0.98,
+        marker=colours
+        | {
+            "line": {"width": 0},
+            "showscale": not is_labelled,
+            "colorbar": {"thickness": 10, "outlinewidth": 0},
+        },
+        text=texts if is_labelled else None,
+        textposition="inside",
+        insidetextanchor="middle",
+        textangle=0,
+        constraintext="none",
+        textfont={"color": theme.text, "size": theme.font_size - 1 - 2 * (len(rows) > 15)},
+        hovertext=[
+            f"{literal(rows[r])}, {literal(columns[c])}: {number(v)}"
+            for r, c, v in zip(down, across, shown, strict=True)
+        ],
+        hoverinfo="text",
+    )
+
+    def labelled(names: list[str], limits: list[float]) -> Props:
+        """Ticks go by position, since two shortened names may be the same."""
+        ticks: Props = {
+            "tickvals": list(range(len(names))),
+            "ticktext": [literal(name, 18) for name in names],
+        }
+        own = axis(
+            "", theme, showgrid=False, zeroline=False, fixedrange=True, range=limits, **ticks
+        )
+        own["tickfont"]["size"] -= 2 * (len(names) > 20)
+        return own
+
+    return figure(
+        [cells],
+        scene.screen,
+        rows=len(scene.result.rows),
+        xaxis=labelled(columns, [-0.5, len(columns) - 0.5]),
+        yaxis=labelled(rows, [len(rows) - 0.5, -0.5]),
+        barmode="overlay",
+        dragmode=False,
+        margin=MARGIN | {"r": 26, "b": 26},
+    )

@@ -1,0 +1,123 @@
+"""Things laid over a scatter plot: a ring, thin arrows, and labels that do not collide."""
+
+import html
+from collections.abc import Iterable
+
+import numpy as np
+
+from components.figures.base import plain
+from components.figures.base.plain import Props, Trace
+from components.figures.base.screen import Screen, Theme
+from pca_core.blocks import Floats, Mask
+
+GAP = 6  # pixels between a point and its label
+FEW_POINTS, ALWAYS_LABELLED = 100, 8
+SIDES = {
+    ("left", "middle"): (1, 0),
+    ("right", "middle"): (-1, 0),
+    ("center", "bottom"): (0, 1),
+    ("center", "top"): (0, -1),
+    ("left", "bottom"): (1, 1),
+    ("right", "bottom"): (-1, 1),
+    ("left", "top"): (1, -1),
+    ("right", "top"): (-1, -1),
+}
+
+
+def ring(x: float, y: float, theme: Theme) -> Props:
+    around = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
+    return {
+        "type": "circle",
+        "x0": -9,
+        "y0": -9,
+        "x1": 9,
+        "y1": 9,
+        "line": {"color": theme.text, "width": 3},
+        **around,
+    }
+
+
+def fan_of_arrows(tips: list[Floats], colour: str) -> Trace:
+    """From the origin. One trace is drawn far sooner than an annotation for each."""
+    x, y = np.vstack([np.outer([0, 1, np.nan], tip) for tip in tips]).T  # NaN lifts the pen
+    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * len(tips)}
+    return plain.Scatter(
+        x=x,
+        y=y,
+        mode="lines+markers",
+        line={"color": colour, "width": 1.3},
+        marker=head | {"opacity": 1, "line": {"width": 0}},
+        opacity=0.85,
+        hoverinfo="skip",
+    )
+
+
+def thin_arrow(tip: Floats, colour: str) -> Props:
+    """As an annotation, to lie above painted points."""
+    start = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y"}
+    return {
+        "text": "",
+        "x": tip[0],
+        "y": tip[1],
+        "arrowcolor": colour,
+        "arrowwidth": 1.3,
+        "arrowhead": 2,
+        "opacity": 0.85,
+        **start,
+    }
+
+
+def place_labels(
+    wanted: Iterable[tuple[Floats, str, str]],
+    box: Floats,
+    same_scale: bool,
+    screen: Screen,
+    points: Floats,
+) -> list[Props]:
+    """Annotations for (point, escaped text, colour), most wanted first, as far as there is room.
+
+    Only the browser knows the plot's size, so room is judged for the smallest that it may be.
+    """
+    theme, plot = screen.theme, np.array([240, 240] if screen.narrow else [370, 380])
+    size = theme.font_size - 2
+    pixels_per_unit = plot / np.ptp(box, axis=0)
+    pixels_per_unit = pixels_per_unit.min() if same_scale else pixels_per_unit
+    # Where the points are few, labels keep off them too, unless among the most wanted.
+    dots = (points[: len(points) * (len(points) <= FEW_POINTS)] - box.mean(0)) * pixels_per_unit
+    dots, taken, labels = np.column_stack([dots, np.full(dots.shape, 2)]), np.empty((0, 4)), []
+    for order, (point, text, colour) in enumerate(wanted):
+        at = (point - box.mean(0)) * pixels_per_unit
+        half = np.array([0.3 * size * len(html.unescape(text)) + 1, 0.58 * size])
+        sides = np.array(list(SIDES.values()))
+        directions = sides / np.hypot(*sides.T)[:, None]
+        middles = at + GAP * directions + half * sides
+        free = ~_overlap(middles, half, taken) & (np.abs(middles) + half <= plot / 2 + 8).all(1)
+        clear = free & ~_overlap(middles, half, dots)
+        usable = clear if clear.any() or order >= ALWAYS_LABELLED else free
+        if usable.any():
+            outwards = np.where(usable, directions @ (point * pixels_per_unit), -np.inf).argmax()
+            taken = np.vstack([taken, [*middles[outwards], *half]])
+            font = {"size": size, "color": colour, "shadow": theme.halo}
+            labels.append(
+                _label(text, point, list(SIDES)[outwards], GAP * directions[outwards], font)
+            )
+    return labels
+
+
+def _overlap(middles: Floats, half: Floats, boxes: Floats) -> Mask:
+    """For each of `middles`. A box is its middle, and then half of its size."""
+    touching = np.abs(boxes[:, :2] - middles[:, None]) < boxes[:, 2:] + half
+    return np.asarray((touching[..., 0] & touching[..., 1]).any(axis=1))
+
+
+def _label(text: str, point: Floats, anchors: tuple[str, str], shift: Floats, font: Props) -> Props:
+    names = "x", "y", "xanchor", "yanchor", "xshift", "yshift"
+    place = dict(zip(names, (*point, *anchors, *shift), strict=True))
+    return {
+        "name": "label",
+        "text": text,
+        "showarrow": False,
+        "borderpad": 0,
+        "font": font,
+        **place,
+    }

@@ -1,0 +1,193 @@
+"""What the scatter plots of rows have in common.
+
+All have the same traces with the rows in the same order, which is what lets the browser
+copy a hover or a selection from one to the others.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from components.figures.base import plain
+from components.figures.base.colours import SCALE
+from components.figures.base.formats import literal
+from components.figures.base.plain import Figure, Props, Trace
+from components.figures.base.scene import Scene
+from components.figures.base.style import MARGIN, axis, figure
+from pca_core.blocks import Floats, Indices
+from pca_server.state import RowPlot
+
+MOST_SVG_POINTS = 200  # more are left to assets/lib/plots/painted_points.mjs
+
+
+def scatter(
+    scene: Scene,
+    kind: RowPlot,
+    points: Floats,
+    titles: list[str],
+    box: Floats,
+    same_scale: bool,
+    title_colours: tuple[str | None, str | None] = (None, None),
+    divisor: Floats | float = 1,
+    **layout: Any,
+) -> Figure:
+    """`box` holds the lower left and upper right corners of what must be in sight.
+
+    `points` are the drawn rows of that kind of plane, after dividing by `divisor`.
+    """
+    theme = scene.screen.theme
+    x, y = (axis(titles[n], theme, title_colours[n], range=box[:, n].tolist()) for n in (0, 1))
+    thinning = scene.thinning
+    shown = np.where(thinning.is_shown(kind)[:, None], points, np.nan) if thinning else points
+    traces = [*row_traces(scene, shown, titles), *shape_keys(scene)]
+    if thinning:
+        whole, counts = thinning.density(kind, bounding_box(points * divisor))
+        traces.append(density_trace(whole / divisor, counts, scene))
+        # For assets/lib/plots/zoom.mjs, which asks for more rows when less than this is in sight.
+        extent = {
+            "whole": bounding_box(points).tolist(),
+            "divisor": (np.ones(2) * divisor).tolist(),
+        }
+        layout["meta"] = {"scatter": kind, **extent}
+    return figure(
+        traces,
+        scene.screen,
+        rows=len(scene.result.rows),
+        xaxis=x,
+        yaxis=y | ({"scaleanchor": "x", "scaleratio": 1} if same_scale else {}),
+        dragmode=False if scene.screen.touch else "lasso",  # a finger must scroll the page
+        hovermode="closest",
+        legend=legend_title(scene),
+        margin=MARGIN | {"r": 28},  # room for the tools
+        uirevision=str([titles, box.tolist(), same_scale]),  # a zoom outlives a change of colour
+        **layout,
+    )
+
+
+def density_trace(box: Floats, counts: Indices, scene: Scene) -> Trace:
+    """All rows, as shading beneath those that are drawn. Even one row in a cell shows."""
+    (left, bottom), (width, height) = box[0], np.ptp(box, axis=0) / len(counts)
+    shade = np.log(counts.clip(1)) / np.log(counts.max(initial=2))
+    grey = ",".join(map(str, bytes.fromhex(scene.screen.theme.muted[1:])))
+    return plain.Heatmap(
+        z=np.where(counts, 50 + 205 * shade, 0).astype(np.uint8),
+        x0=left + width / 2,
+        dx=width,
+        y0=bottom + height / 2,
+        dy=height,
+        zmin=0,
+        zmax=255,
+        zsmooth="fast",
+        colorscale=[[0, f"rgba({grey},0)"], [1, f"rgba({grey},0.6)"]],
+        meta="density",
+        showscale=False,
+        hoverinfo="skip",
+    )
+
+
+def key_trace(name: str, **look: Any) -> Trace:
+    """Only an entry in the legend. The page has its own, but a saved figure needs one."""
+    return plain.Scatter(x=[None], y=[None], name=name, showlegend=True, **look)
+
+
+def shape_keys(scene: Scene) -> list[Trace]:
+    colour = scene.screen.theme.muted
+    return [
+        key_trace(literal(name), mode="markers", marker={"symbol": shape, "color": colour})
+        for shape, name in scene.shape_names.items()
+    ]
+
+
+def legend_title(scene: Scene) -> Props:
+    return {"title": {"text": scene.colour_title if scene.colouring.amounts is None else ""}}
+
+
+def bounding_box(*clouds: Floats) -> Floats:
+    points = np.vstack(clouds)
+    low, high = points.min(0), points.max(0)
+    extent = np.where(high > low, high - low, (high - low).max() or 1)
+    return np.array([low - 0.1 * extent, high + 0.1 * extent])
+
+
+def filled_out(box: Floats) -> Floats:
+    """With equal scales, a plot shows at least this much more, whether on a phone or a desk."""
+    width, height = np.ptp(box, axis=0)
+    more = np.array([max(height - width, 0), max(0.45 * width - height, 0)]) / 2
+    return np.array([box[0] - more, box[1] + more])
+
+
+def box_with_origin(scene: Scene) -> Floats:
+    """One frame for the raw and the centered cloud, in which centering is seen as a shift."""
+    points = scene.projection.points
+    beyond_origin = -0.4 * scene.result.centered.mean[scene.projection.pair]  # room for labels
+    clouds = points("raw", scene.drawn), points("centered", scene.drawn), beyond_origin
+    return filled_out(bounding_box(*clouds))
+
+
+def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
+    analysis, colouring, drawn = scene.projection.analysis, scene.colouring, scene.drawn
+    is_painted = len(drawn) > MOST_SVG_POINTS
+    size, opacity = (
+        (8, 0.8) if len(drawn) <= 200 else (6, 0.7) if len(drawn) <= 1000 else (4.5, 0.6)
+    )
+    coordinates = f"{titles[0]}: %{{x:.6~r}}<br>{titles[1]}: %{{y:.6~r}}<extra></extra>"
+    is_named = not isinstance(scene.result.rows, pd.RangeIndex)  # else the number is the name
+    labels = np.array(scene.names, object) if is_named else None
+    name = f"<b>{scene.name_kind}%{{{'text' if is_named else 'customdata'}}}</b>"
+
+    traces = []
+    for index, swatch in enumerate(colouring.swatches):
+        members = np.flatnonzero(colouring.swatch_of[drawn] == index)
+        rows = drawn[members]
+        marker: Props = {
+            "color": swatch.colour,
+            "symbol": swatch.shape,
+            "size": size * scene.screen.theme.font_size / 13,
+            "opacity": opacity,
+            "maxdisplayed": int(is_painted),  # 0 is all
+        }
+        about = f" · {literal(swatch.name)}" if swatch.name else ""
+        if colouring.amounts is not None and index == 0:
+            low, high = colouring.span
+            marker |= {
+                "color": colouring.amounts[rows],
+                "colorscale": plain.colour_scale(SCALE),
+                "cmin": low,
+                "cmax": high,
+                "colorbar": {
+                    "title": {"text": scene.colour_title, "side": "right"},
+                    "thickness": 12,
+                },
+                "showscale": False,
+            }
+            about = f"<br>{scene.colour_title}: %{{marker.color:.6~r}}"
+        if scene.shapes is not None:
+            marker["symbol"] = scene.shapes[members]
+        if (imputed := analysis.imputed[rows]).any():
+            marker["symbol"] = np.where(
+                imputed, np.char.add(marker["symbol"], "-open"), marker["symbol"]
+            )
+        if scene.faded is not None:
+            marker["opacity"] = np.where(
+                scene.faded[members], opacity / (8 if is_painted else 4), opacity
+            )
+        traces.append(
+            plain.Scatter(
+                x=points[members, 0],
+                y=points[members, 1],
+                name=literal(swatch.name),
+                meta="rows",
+                customdata=analysis.rows[rows] + 1,
+                mode="markers",
+                marker=marker,
+                text=None if labels is None else labels[members],
+                hovertemplate=f"{name}{about}<br>{coordinates}",
+                selectedpoints=np.flatnonzero(scene.selected[analysis.rows[rows]]).tolist()
+                if scene.has_selection
+                else None,
+                selected={"marker": {"opacity": opacity + 0.2}},
+                unselected={"marker": {"opacity": 0.13}},
+            )
+        )
+    return traces

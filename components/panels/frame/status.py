@@ -1,0 +1,106 @@
+"""The status line: what was fitted, what was left out, and the selection."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components.framework.edits import button, edit
+from components.panels.frame.header import open_tab
+from components.panels.steps.views import shows_four_views
+from components.recipe_changes import with_recipe
+from components.workspace import Workspace
+from pca_core import messages
+from pca_core.pca.result import SCALE_WORDS
+from pca_core.recipe import RowSet
+from pca_server.sharing.links import write_link
+from pca_server.state import State
+
+SELECTED = "selected_rows.csv"
+
+
+@edit
+def clear_selection(workspace: Workspace) -> State:
+    return workspace.with_view(lasso=None, toggled_rows=())
+
+
+@edit
+def exclude_selection(workspace: Workspace) -> State:
+    cleared = Workspace(clear_selection(workspace), workspace.backend)
+    return with_recipe(
+        cleared, excluded=(*workspace.recipe.excluded, RowSet.of(workspace.selected))
+    )
+
+
+@edit
+def undo_exclusion(workspace: Workspace) -> State:
+    return with_recipe(workspace, excluded=workspace.recipe.excluded[:-1])
+
+
+def status_line(workspace: Workspace) -> list[Any]:
+    if workspace.problem:
+        return []
+    analysis, recipe = workspace.analysis, workspace.recipe
+    used, read = len(analysis.rows), len(workspace.table)
+    aside = [
+        messages.shorten(column.name, 20)
+        for position, column in enumerate(workspace.columns)
+        if column.role not in {"active", "group"}
+        and (column.role != "label" or workspace.table.has_numbers(position))  # names are no loss
+    ]
+    odd = sum(
+        cells.total
+        for n, cells in workspace.table.odd_cells.items()
+        if workspace.columns[n].role == "active"
+    )
+    excluded = int(recipe.excluded_among(read).sum())
+    facts = [
+        f"{used:,} rows" if used == read else f"{used:,} of {read:,} rows",
+        f"{len(analysis.active):,} columns",
+        recipe.pivot and "pivoted",
+        recipe.transpose and "transposed",
+        recipe.log != "none" and "logged",
+        recipe.snv and "SNV",
+        SCALE_WORDS[recipe.scale],
+        len(workspace.drawn) < used and f"all fitted; showing {len(workspace.drawn):,} of {used:,}",
+        aside and f"{messages.listing(aside, at_most=2)} set aside",
+    ]
+    warnings = [
+        workspace.table.set_aside
+        and f"{messages.count(len(workspace.table.set_aside), 'row')} set aside",
+        len(analysis.incomplete)
+        and f"{messages.count(len(analysis.incomplete), 'incomplete row')} dropped",
+        analysis.imputed.any()
+        and f"gaps filled in {messages.count(int(analysis.imputed.sum()), 'row')}",
+        excluded and f"{messages.count(excluded, 'row')} excluded",
+        odd and f"{messages.count(odd, 'cell')} not a number",
+    ]
+    parts: list[Any] = [html.Span(str(fact)) for fact in facts if fact]
+    parts += [html.Strong(str(warning)) for warning in warnings if warning]
+    if recipe.excluded:
+        parts.append(button("Undo", undo_exclusion))
+    if analysis.notes and workspace.state.tab != "data":
+        parts.append(
+            button(f"Why? ({messages.count(len(analysis.notes), 'note')})", open_tab, value="data")
+        )
+    return [html.Div(parts, className="facts"), _selection(workspace)]
+
+
+def _selection(workspace: Workspace) -> html.Div:
+    if count := int(np.count_nonzero(workspace.selected)):
+        outside = count - int(workspace.selected[workspace.analysis.rows].sum())
+        aside = f" ({outside:,} not in the PCA)" if outside else ""
+        selected = html.Strong(f"{messages.count(count, 'row')} selected{aside}")
+        saving = html.A(
+            "Save",
+            href=f"export/{SELECTED}{write_link(workspace.state, workspace.backend)}",
+            download=SELECTED,
+            title="Download these rows as CSV",
+            className="btn btn-sm btn-link",
+        )
+        tools = [saving, button("Exclude", exclude_selection), button("Clear", clear_selection)]
+        return html.Div([selected, *tools], id="selection")
+    hint = (
+        "Drag around points to find them in every view" if shows_four_views(workspace.state) else ""
+    )
+    return html.Div(html.Span(hint, className="mouse-only"), id="selection")

@@ -1,0 +1,1 @@
+"""The Lessons tab, and the bar that leads through a lesson."""

@@ -1,0 +1,56 @@
+"""The line above the four views: what the data is, and what the colours mean."""
+
+from typing import Any
+
+from dash import html
+
+from components.figures.base.colours import SCALE, SHAPES
+from components.figures.base.formats import brief
+from components.glossary import term
+from components.panels.frame.own_uploads import terms
+from components.workspace import Workspace
+from pca_core import messages
+
+
+def about_and_legend(
+    workspace: Workspace, *more: html.Span, with_shapes: bool = True
+) -> list[html.Div]:
+    title, description, credit = workspace.backend.dataset(workspace.state.source)
+    source = html.Span(
+        f" Data: {credit}." if credit else f" {terms(workspace.backend.settings)}",
+        className="aside",
+    )
+    return [
+        html.Div([description or title, source], className="about"),
+        html.Div([*_keys(workspace, with_shapes), *more], className="keys"),
+    ]
+
+
+def _keys(workspace: Workspace, with_shapes: bool) -> list[Any]:
+    colouring, keys = workspace.colouring, list[Any]()
+    if colouring.column is not None:
+        keys.append(
+            html.Span(messages.shorten(workspace.table.names[colouring.column]), className="aside")
+        )
+    if colouring.amounts is not None:
+        low, high = (
+            sign * (end != extreme) + brief(end)
+            for sign, end, extreme in zip("≤≥", colouring.span, colouring.extent, strict=True)
+        )
+        ramp = html.Span(
+            className="ramp", style={"background": f"linear-gradient(90deg, {', '.join(SCALE)})"}
+        )
+        keys.append(html.Span([low, ramp, high]))
+    keys += [
+        html.Span(
+            [
+                html.Span(SHAPES[shape if with_shapes else "circle"], style={"color": colour}),
+                messages.shorten(name, 24),
+            ]
+        )
+        for name, colour, shape in colouring.swatches
+        if name
+    ]
+    if workspace.analysis.imputed.any():
+        keys.append(html.Span([html.Span("○"), term("imputed")]))
+    return keys

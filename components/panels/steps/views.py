@@ -1,0 +1,190 @@
+"""The Steps tab: PCA in four linked views."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from dash import html
+from pydantic import Field
+
+from components.figures.base.formats import number
+from components.figures.base.plain import Figure
+from components.figures.base.scene import Scene
+from components.figures.centered import centered_figure
+from components.figures.raw import raw_figure
+from components.figures.rotated import rotated_figure
+from components.figures.scores import biplot
+from components.figures.scree import scree_figure
+from components.framework.edits import button, calls, edit
+from components.glossary import term
+from components.panels.steps import captions, mathematics
+from components.panels.steps.legend import about_and_legend
+from components.widgets import aria, component_name, graph, icon, table
+from components.workspace import Workspace
+from pca_server.state import Corners, Lasso, RowPlot, State, Step
+
+USUAL_TABLE_ROWS = 30
+
+
+class Panel(NamedTuple):
+    title: str
+    figure: Callable[[Scene], Figure]
+    caption: Callable[[Scene], list[Any]]
+    math: Callable[[Scene], list[Any]]
+
+
+STEPS: dict[Step, Panel] = {
+    "raw": Panel("Raw data", raw_figure, captions.raw_caption, mathematics.raw_math),
+    "centered": Panel(
+        "Centered, with eigenvectors",
+        centered_figure,
+        captions.centered_caption,
+        mathematics.centered_math,
+    ),
+    "rotated": Panel("Rotated", rotated_figure, captions.rotated_caption, mathematics.rotated_math),
+    "scree": Panel("Scree plot", scree_figure, captions.scree_caption, mathematics.scree_math),
+}
+TITLES_BY_SCALE = {
+    "standardize": "Standardized, with eigenvectors",
+    "pareto": "Pareto-scaled, with eigenvectors",
+}
+
+
+@edit
+def toggle_math(workspace: Workspace, step: Step) -> State:
+    return workspace.with_view(math=tuple(sorted(set(workspace.view.math) ^ {step})))
+
+
+@edit
+def enlarge(workspace: Workspace, step: Step | None) -> State:
+    return workspace.with_view(enlarged=step, play=None)
+
+
+@edit
+def open_play(workspace: Workspace) -> State:
+    return workspace.with_view(enlarged=None, play="all")
+
+
+@edit
+def keep_components(workspace: Workspace, value: Annotated[int, Field(ge=1)]) -> State:
+    return workspace.with_view(kept=min(value, workspace.analysis.result.rank), kept_by="choice")
+
+
+@edit
+def select_rows(workspace: Workspace, scatter: RowPlot, corners: Corners) -> State:
+    if (
+        scatter == "rotated" and workspace.state.tab == "explore"
+    ):  # a biplot may have divided the scores
+        corners = tuple(map(tuple, (corners * biplot(workspace.scene).divisor).tolist()))
+    # A millionth of the shape's size is far below a pixel, and keeps the link short.
+    sizes = np.ptp(corners, axis=0).clip(1e-300, 1e300)
+    x_digits, y_digits = (6 - np.ceil(np.log10(sizes))).astype(int).tolist()
+    rounded = tuple((round(x, x_digits), round(y, y_digits)) for x, y in corners)
+    lasso = Lasso(
+        scatter, rounded, workspace.recipe, workspace.projection.pinned_axes, workspace.kept
+    )
+    explore = replace(workspace.view.explore, inspected=None)
+    return workspace.with_view(lasso=lasso, toggled_rows=(), row_page=0, explore=explore)
+
+
+def shows_four_views(state: State) -> bool:
+    return state.tab == "steps" and not state.view.enlarged and not state.view.play
+
+
+def legend_line(workspace: Workspace) -> list[Any]:
+    switches = (
+        []
+        if shows_four_views(workspace.state)
+        else [button([icon("grid"), "All four views"], enlarge, "toggle", step=None)]
+    )
+    if not workspace.view.play:
+        switches.append(button([icon("play-fill"), "Play"], open_play, "btn-primary"))
+    return [*about_and_legend(workspace), html.Div(switches, className="tools")]
+
+
+def enlarged_layout(workspace: Workspace, scene: Scene, step: Step) -> html.Section:
+    panel = STEPS[step]
+    plot = graph(f"view-large-{step}", panel.title, panel.figure(scene), scene.screen)
+    beside: list[Any] = [html.P(panel.caption(scene))]
+    beside += [_variance_table(scene)] if step == "scree" else []
+    beside.append(
+        html.Div(panel.math(scene) if step in workspace.view.math else None, className="math")
+    )
+    parts = [
+        html.Div(_heading(workspace, step), className="view-heading"),
+        html.Div(plot, className="main"),
+        html.Div(beside, className="beside"),
+    ]
+    return html.Section(parts, id=f"large-{step}", className="card view experiment")
+
+
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    views = []
+    for step, panel in STEPS.items():
+        plot = graph(
+            f"view-{step}", _title(workspace, step), panel.figure(scene), scene.screen, "plot"
+        )
+        beside = [html.Div(_variance_table(scene), id="variance-table")] if step == "scree" else []
+        math = panel.math(scene) if step in workspace.view.math else None
+        parts = [
+            html.Div(_heading(workspace, step), id=f"heading-{step}", className="view-heading"),
+            html.Div([plot, *beside], className="view-body"),
+            html.P(panel.caption(scene), id=f"caption-{step}", className="caption"),
+            html.Div(math, id=f"math-{step}", className="math"),
+        ]
+        views.append(html.Section(parts, className="view card"))
+    legend = html.Div(legend_line(workspace), id="legend", className="legend-line")
+    return html.Div([legend, *views], id="steps", className="steps")
+
+
+def _title(workspace: Workspace, step: Step) -> str:
+    by_scale = TITLES_BY_SCALE if step == "centered" else {}
+    return by_scale.get(workspace.recipe.scale, STEPS[step].title)
+
+
+def _heading(workspace: Workspace, step: Step) -> list[Any]:
+    title, is_open = _title(workspace, step), step in workspace.view.math
+    larger = html.Button(
+        icon("arrows-angle-expand"),
+        className="btn btn-sm btn-link enlarge",
+        title="Enlarge",
+        **calls(enlarge, step=step),
+        **aria(label=f"Enlarge: {title}"),
+    )
+    toggle = html.Button(
+        [
+            "Hide the math" if is_open else "Show the math",
+            icon("chevron-up" if is_open else "chevron-down"),
+        ],
+        className="btn btn-sm btn-link",
+        **calls(toggle_math, step=step),
+        **aria(expanded=is_open),
+    )
+    order = html.Span(list(STEPS).index(step) + 1, className="step-number")
+    return [html.H2([order, title]), toggle, None if workspace.view.enlarged else larger]
+
+
+def _variance_table(scene: Scene) -> html.Div:
+    variances = scene.result.variance_table.head(max(USUAL_TABLE_ROWS, scene.kept + 5))
+    rows = []
+    for index, (sd, eigenvalue, share, cumulative) in enumerate(variances.to_numpy()):
+        name = html.Button(
+            component_name(index),
+            title=f"Keep {index + 1}",
+            **calls(keep_components, value=index + 1),
+        )
+        cells: list[Any] = [
+            name,
+            number(sd),
+            number(eigenvalue),
+            f"{share:.2f}",
+            f"{cumulative:.2f}",
+        ]
+        rows.append(
+            html.Tr(
+                [html.Td(cell) for cell in cells],
+                className="" if index < scene.kept else "left-out",
+            )
+        )
+    return table(["", term("SD", "sd"), term("λ", "eigenvalue"), "%", "Cum. %"], rows, "numbers")

@@ -1,0 +1,73 @@
+"""Change the recipe without mirroring the plots."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from components.workspace import Workspace
+from pca_core import Dialect, Recipe
+from pca_core.blocks import Mask
+from pca_server.corrections import corrected
+from pca_server.state import State
+
+FOLLOWED_COMPONENTS = 10
+SAME_AXIS = 0.7  # the cosine above which a new component is the old one, slightly turned
+
+
+def with_recipe(workspace: Workspace, **changes: Any) -> State:
+    return refit(workspace, replace(workspace.recipe, **changes))
+
+
+def reread(workspace: Workspace, dialect: Dialect) -> State:
+    return _corrected(workspace, dialect=dialect)
+
+
+def refit(workspace: Workspace, recipe: Recipe) -> State:
+    shapes = [(each.pivot, each.transpose, each.samples) for each in (recipe, workspace.recipe)]
+    if shapes[0] != shapes[1]:
+        return _corrected(workspace, shaped=recipe)
+    # The pair on show stays, even if another would now be chosen, so that before and after compare.
+    state = (
+        workspace.state
+        if workspace.problem
+        else workspace.with_axes(**vars(workspace.projection.pinned_axes))
+    )
+    return keeping_signs(workspace, replace(state, recipe=recipe))
+
+
+def _corrected(
+    workspace: Workspace, dialect: Dialect | None = None, shaped: Recipe | None = None
+) -> State:
+    def selection(state: State) -> Mask:
+        return Workspace(state, workspace.backend).selected
+
+    state = corrected(workspace.state, workspace.backend, selection, dialect, shaped)
+    is_same_table = state.shelved == workspace.state.shelved and not shaped
+    return keeping_signs(workspace, state) if is_same_table else state
+
+
+def keeping_signs(workspace: Workspace, state: State) -> State:
+    if state.view.kept_by != "default":  # the rule that chose k may now say otherwise
+        state = replace(state, view=replace(state.view, kept_by="choice"))
+    after = Workspace(state, workspace.backend)
+    if workspace.problem or after.problem:
+        return after.state
+    unflipped = Workspace(after.with_axes(flipped=()), workspace.backend)
+    return after.with_axes(flipped=_reversed_components(workspace, unflipped))
+
+
+def _reversed_components(before: Workspace, after: Workspace) -> tuple[int, ...]:
+    """The components that the sign rule would turn the other way from how they were drawn."""
+    old, new = before.projection.weights, after.projection.weights
+    _, in_old, in_new = np.intersect1d(
+        before.analysis.active, after.analysis.active, return_indices=True
+    )
+    count = min(old.shape[1], new.shape[1], FOLLOWED_COMPONENTS)
+    cosines = (old[in_old, :count] * new[in_new, :count]).sum(axis=0)
+    if len(new) == 2 and len(old) > 2:
+        return ()  # a new start, so that step 3 is a true rotation
+    was_flipped = np.isin(np.arange(count), before.view.axes.flipped)
+    return tuple(
+        np.flatnonzero(np.where(np.abs(cosines) > SAME_AXIS, cosines < 0, was_flipped)).tolist()
+    )

@@ -1,0 +1,55 @@
+"""What is to be exported."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pca_core.analysis import Analysis
+from pca_core.blocks import Floats, Mask
+from pca_core.pca.result import Result
+from pca_core.statistics.columns import Loadings, loadings_of
+from pca_core.statistics.outliers import Distances, distances
+from pca_core.statistics.resampling import Resampled
+from pca_core.statistics.supplementary import NewRows
+
+
+@dataclass(frozen=True, eq=False)
+class Export:
+    analysis: Analysis
+    title: str
+    weights: Floats  # of the kept components, with the signs on show
+    kept_by: str  # such as "by Kaiser's rule"
+    resampled: Callable[[], Resampled]
+    varimax: bool = False
+    new_rows: NewRows | None = None
+    also_used: tuple[str, ...] = ()  # sentences for the methods
+    selected: Mask | None = None  # of the table's rows
+
+    @property
+    def result(self) -> Result:
+        return self.analysis.result
+
+    @property
+    def k(self) -> int:
+        return int(self.weights.shape[1])
+
+    @property
+    def signs(self) -> Floats:
+        """−1 for each kept component that is reversed from the result's own."""
+        return np.asarray(
+            np.sign((self.weights * self.result.components.weights[:, : self.k]).sum(0))
+        )
+
+    @cached_property
+    def loadings(self) -> Loadings:
+        return loadings_of(self.result, self.weights)
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.result.centered.rotate(self.weights)
+
+    @cached_property
+    def distances(self) -> Distances:
+        return distances(self.result, self.k)

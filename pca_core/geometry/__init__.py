@@ -1,0 +1,1 @@
+"""The geometry behind the plots, apart from any plotting library."""

@@ -1,0 +1,32 @@
+"""Apply the numbers that the user has given to the words of text columns."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pca_core.blocks import allocate
+from pca_core.errors import DataError
+from pca_core.reading.cells.answers import with_scores
+from pca_core.recipe import Scoring
+from pca_core.table import Table
+
+
+def with_scorings(table: Table, scorings: Sequence[Scoring]) -> Table:
+    """A copy of the table in which those columns have those numbers, if there are any."""
+    if not scorings:
+        return table
+    scores = {scoring.column: dict(scoring.scores) for scoring in scorings}
+    if unfit := sorted(scores.keys() - table.texts.keys()):
+        raise DataError(f"Column {unfit[0] + 1:,} holds no words to put in order.")
+    values = allocate(*table.values.shape)
+    values[:] = table.values
+    return with_scores(replace(table, values=values), scores, scores.keys())
+
+
+def scores_of(table: Table, column: int) -> dict[str, float]:
+    """The number that each word of a text column has now, for the words that have one."""
+    codes, levels = table.groups(column)
+    scores = np.empty(len(levels))
+    scores[codes] = table.values[:, column]
+    return {word: s for word, s in zip(levels, scores.tolist(), strict=True) if not np.isnan(s)}

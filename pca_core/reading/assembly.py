@@ -1,0 +1,178 @@
+"""Make the Table from a file's columns, with a note for each decision."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_core import messages
+from pca_core.blocks import Indices
+from pca_core.dialect import DecimalMark, Dialect
+from pca_core.errors import ReadError
+from pca_core.reading.cells.answers import score_answers
+from pca_core.reading.cells.column_kinds import FEW_SPELLINGS, ColumnReader, Form
+from pca_core.reading.cells.missing_codes import without_codes
+from pca_core.reading.cells.raw_columns import RawColumns
+from pca_core.reading.header.layout import Layout
+from pca_core.reading.rows.remarks import find_remarks
+from pca_core.reading.rows.set_aside import RowsAside
+from pca_core.reading.rows.summaries import find_summaries
+from pca_core.table import Doubts, OddCells, Table, distinct_names
+
+NO_ROWS = "There is a header, but no rows of data under it."
+
+
+def assemble(raw: RawColumns, layout: Layout, dialect: Dialect) -> Table:
+    """The table of a file whose header and remarks had to be found."""
+    raw = layout.aside.take_from(raw, find_remarks(raw, layout.numeric))
+    dialect = replace(dialect, header=layout.header_line)
+    table = build_table(raw, layout.names, dialect, layout.aside, layout.decimal)
+    width = len(table.names)
+    annotations = [*layout.annotations, *layout.aside.annotations]
+    return replace(
+        table,
+        annotations=tuple(tuple((row + [""] * width)[:width]) for row in annotations),
+        notes=(*layout.notes, *table.notes),
+    )
+
+
+def build_table(
+    raw: RawColumns,
+    names: list[str],
+    dialect: Dialect,
+    aside: RowsAside | None = None,
+    mark: DecimalMark | None = None,
+) -> Table:
+    """The table of columns whose names are known. `mark` is the decimal mark seen so far."""
+    aside = aside or RowsAside(dialect)
+    reader = ColumnReader(raw, dialect)
+    mark = reader.settle_decimal_mark(mark, names)
+    reader.fill_in_as_chosen()
+
+    width = len(names)
+    while width > 1 and not names[width - 1].strip() and reader.empty[width - 1]:
+        width -= 1  # trailing separators
+    texts = {column: text for column, text in (raw.texts | reader.texts).items() if column < width}
+    raw = RawColumns(raw.lines, raw.values[:, :width], texts).without(~reader.filled)
+    if not len(raw.lines):
+        raise ReadError(NO_ROWS)
+
+    row_names = _row_names(raw, reader)
+    summaries, doubtful = find_summaries(raw.values, row_names, names)
+    doubted = [(int(raw.lines[row]), raw.cells_of(row, 12)) for row in doubtful]
+    raw = aside.take_from(raw, aside.chosen_in(raw) | summaries)
+    if not len(raw.lines):
+        raise ReadError(NO_ROWS)
+
+    distinct = distinct_names(names[:width])
+    lines_aside = [row.line for row in aside.rows]
+    pinned = tuple(row.line for row in aside.rows if row.reason.role == "summary")
+    table = Table(
+        names=distinct,
+        values=raw.values,
+        texts={
+            column: pd.Series(pd.array(pc.utf8_trim_whitespace(raw.texts[column]), dtype="str"))
+            for column in sorted(reader.texts)
+        },
+        coded=frozenset(reader.coded),
+        unnamed=frozenset(column for column in range(width) if not names[column].strip()),
+        odd_cells={
+            column: odd
+            for column, lines in reader.odd.items()
+            if (odd := _describe_odd(raw, column, lines)).total
+        },
+        converted=_conversions(reader),
+        lines=raw.lines,
+        set_aside=aside.rows,
+        doubts=Doubts(
+            dashes=_counts(reader.forms[Form.DASH]),
+            undetected=_counts(reader.forms[Form.UNDETECTED]),
+            second_header=_second_header(raw, reader, names),
+            summaries=tuple(
+                (line, next(filter(None, cells)))
+                for line, cells in doubted
+                if line not in lines_aside and not aside.is_restored(line)
+            ),
+        ),
+        dialect=replace(
+            dialect,
+            decimal=mark,
+            codes=dialect.codes or (),
+            set_aside=tuple(sorted({*dialect.set_aside, *pinned})),
+        ),
+        notes=(*aside.notes(), *_notes_on_forms(reader, distinct)),
+    )
+    return without_codes(score_answers(table), dialect.codes)
+
+
+def _row_names(raw: RawColumns, reader: ColumnReader) -> pa.ChunkedArray | None:
+    """Each row's first words. "Total" may stand in any of the first columns, even among ids."""
+    columns = [column for column in sorted(raw.texts) if column in reader.texts or column == 0][:3]
+    if not columns:
+        return None
+    first, *others = (raw.texts[column] for column in columns)
+    for text in others:
+        first = pc.if_else(pc.equal(first.fill_null(""), ""), text, first)
+    return first.fill_null("")
+
+
+def _second_header(raw: RawColumns, reader: ColumnReader, names: list[str]) -> int | None:
+    """The first line with a different word in most columns of numbers, and rows under it."""
+    numeric = raw.values.shape[1] - len(reader.texts)
+    lines, counts = np.unique_counts(np.concatenate([raw.lines[:0], *reader.odd.values()]))
+    for line in lines[(counts > max(1, numeric / 2)) & np.isin(lines, raw.lines[:-2])][
+        :20
+    ].tolist():
+        cells = [cell.strip() for cell in raw.cells_of(int(np.searchsorted(raw.lines, line)))]
+        is_repeat = cells == [name.strip() for name in names[: len(cells)]]
+        if len(set(cells)) > 0.8 * len(cells) and not is_repeat:
+            return int(line)
+    return None
+
+
+def _describe_odd(raw: RawColumns, column: int, lines: Indices) -> OddCells:
+    rows = np.searchsorted(raw.lines, lines).clip(max=len(raw.lines) - 1)
+    rows = rows[raw.lines[rows] == lines]
+    cells = pd.Series(pd.array(raw.texts[column].take(rows), dtype="str"), rows)
+    firsts = cells.drop_duplicates().head(FEW_SPELLINGS)
+    examples = zip(firsts.index.tolist(), map(messages.shorten, firsts), strict=True)
+    return OddCells(len(rows), tuple(examples))
+
+
+def _counts(rows: dict[int, Indices]) -> tuple[tuple[int, int], ...]:
+    return tuple((column, len(found)) for column, found in rows.items())
+
+
+def _treatments(dialect: Dialect) -> dict[Form, str]:
+    """What became of each form of cell that was given a value."""
+    treatments = {
+        Form.BELOW: "below a limit (<x) as half the limit",
+        Form.ABOVE: "above a limit (>x) as the limit",
+        Form.ABBREVIATED: "with K, M, B or T as thousands, millions, billions or trillions",
+    }
+    if dialect.dashes == "zero":
+        treatments[Form.DASH] = "with a dash as 0"
+    if dialect.blanks == "zero":
+        treatments[Form.BLANK] = "with nothing in it as 0"
+    if dialect.undetected == "half":
+        treatments[Form.UNDETECTED] = "marked as not detected as half the column's smallest value"
+    return treatments
+
+
+def _conversions(reader: ColumnReader) -> dict[int, str]:
+    described: dict[int, list[str]] = {}
+    for form in _treatments(reader.dialect):
+        for column, rows in reader.forms[form].items():
+            described.setdefault(column, []).append(f"{len(rows):,} {form}")
+    return {column: ", ".join(parts) for column, parts in described.items()}
+
+
+def _notes_on_forms(reader: ColumnReader, names: tuple[str, ...]) -> list[str]:
+    return [
+        f"Read {messages.count(sum(map(len, found.values())), 'cell')} {treatment}, "
+        f"in {messages.named([names[column] for column in found])}."
+        for form, treatment in _treatments(reader.dialect).items()
+        if (found := reader.forms[form])
+    ]

@@ -1,0 +1,1 @@
+"""Which cells are numbers, and which numbers they are."""

@@ -1,0 +1,1 @@
+"""Which lines at the top of a file are titles, names, units and data."""

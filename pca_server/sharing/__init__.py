@@ -1,0 +1,1 @@
+"""Links and saved analyses, in every format that has been released."""

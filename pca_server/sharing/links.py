@@ -1,0 +1,154 @@
+"""A State as a query string, and back.
+
+    ?example=iris&tab=data               a dataset as it first appears
+    ?lesson=units&step=2                 a lesson's step as it first appears
+    ?s=2.PAYLOAD.CHECKSUM&example=iris   anything else: a Snapshot as deflated JSON, in base64url
+    ?k=KEY                               such a query, kept by the server
+
+`s` comes first and its checksum covers the source, so a link cut off anywhere is noticed.
+"""
+
+import base64
+import re
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+from urllib.parse import parse_qsl, urlencode
+
+import orjson
+from pydantic import TypeAdapter
+
+from pca_core import DataError
+from pca_core.examples import FIRST_EXAMPLE
+from pca_server.backend import Backend
+from pca_server.lessons import lesson_state
+from pca_server.sharing.snapshots import restore, take_snapshot
+from pca_server.state import FORMAT, Experiment, Snapshot, Source, State, Tab, example_state
+
+# Deflate starts out knowing such a text, which makes a link eight times shorter. Every link of
+# that format depends on it, so it must never change.
+DICTIONARIES = {
+    str(version): Path(__file__).with_name(f"link-dictionary-{version}.txt").read_bytes().strip()
+    for version in range(1, FORMAT + 1)
+}
+LONGEST_QUERY = 1900
+LARGEST_INLINE_JSON = 100_000
+PARAMETERS = ("s", "k", "example", "data", "lesson", "step", "tab", "experiment", "present")
+DAMAGED = "This link is damaged or cut off. Copy all of it, or choose a dataset to start afresh."
+
+_SNAPSHOT = TypeAdapter(Snapshot)
+_WITHOUT_SOURCE: Any = {part: {"source": {"kind", "name"}} for part in ("chosen", "meant")}
+
+
+def opening_state(source: Source, backend: Backend) -> State:
+    """A dataset as it first appears."""
+    if source.kind == "example":
+        return example_state(source)
+    stored = backend.record(source.name).opening
+    return backend.remember(source, ("opening",), lambda: restore(stored, backend))
+
+
+def write_link(state: State, backend: Backend) -> str:
+    """For the address bar: in plain words, if they say all."""
+    mode = {"present": "1"} if state.presenting else {}
+    if (place := state.place) and replace(state, presenting=False) == lesson_state(
+        place.lesson, place.step
+    ):
+        return "?" + urlencode({"lesson": place.lesson, "step": place.step + 1} | mode)
+    source = Source(state.source.kind, state.source.name)
+    opening = opening_state(source, backend)
+    plain = replace(opening, tab=state.tab, experiment=state.experiment, presenting=bool(mode))
+    if state != plain:
+        return full_link(state, backend)
+    query: dict[str, str] = {source.kind: source.name}
+    query |= {"tab": state.tab} if state.tab != opening.tab else {}
+    query |= {"experiment": state.experiment} if state.experiment != opening.experiment else {}
+    return "?" + urlencode(query | mode)
+
+
+def full_link(state: State, backend: Backend, longest: int = LONGEST_QUERY) -> str:
+    """With every choice and guess. It is kept by the server if it would be too long."""
+    source = state.source
+    described = _SNAPSHOT.dump_json(take_snapshot(state, backend), exclude=_WITHOUT_SOURCE)
+    packer = zlib.compressobj(9, wbits=-15, zdict=DICTIONARIES[str(FORMAT)])
+    payload = base64.urlsafe_b64encode(packer.compress(described) + packer.flush()).decode()
+    payload = payload.rstrip("=")
+    query = urlencode(
+        {"s": f"{FORMAT}.{payload}.{_checksum(payload, source)}", source.kind: source.name}
+    )
+    query += f"&tab={state.tab}" * (state.tab != "steps")  # tells the document what to load first
+    if len(query) <= longest and len(described) <= LARGEST_INLINE_JSON:
+        return f"?{query}"
+    return f"?k={backend.short_links.store(query, source.name if source.kind == 'data' else None)}"
+
+
+def read_link(search: str, backend: Backend) -> State:
+    query = _parameters(search)
+    is_stored = "k" in query and "s" not in query
+    if is_stored:
+        query = _parameters(backend.short_links.load(query["k"])) | query
+    if any(not query[name] and word.startswith(name) for name in query for word in PARAMETERS):
+        raise DataError(DAMAGED)  # such as ?exam
+
+    source = Source("example", query.get("example", FIRST_EXAMPLE))
+    if "data" in query:
+        source = Source("data", query["data"])
+        backend.uploads.note_use(source.name)
+    if "s" in query:
+        state = backend.remember(
+            source,
+            ("link", query["s"], is_stored),
+            lambda: restore(_decode(query["s"], source, is_stored), backend),
+        )
+    elif "lesson" in query:
+        if not re.fullmatch("[0-9]{1,3}", step := query.get("step", "1")):
+            raise DataError(DAMAGED)
+        state = lesson_state(query["lesson"], int(step) - 1)
+    else:
+        state = opening_state(source, backend)
+    if second_file := backend.second_file(state):
+        backend.uploads.note_use(second_file)
+    return replace(
+        state,
+        tab=_one_of(Tab, query.get("tab", state.tab)),
+        experiment=_one_of(Experiment, query.get("experiment", state.experiment)),
+        presenting=state.presenting or query.get("present") == "1",
+    )
+
+
+def _parameters(search: str) -> dict[str, str]:
+    return dict(parse_qsl(search.removeprefix("?"), keep_blank_values=True))
+
+
+def _decode(parameter: str, source: Source, is_stored: bool) -> Snapshot:
+    version, _, rest = parameter.partition(".")
+    payload, _, checksum = rest.partition(".")
+    if checksum != _checksum(payload, source):
+        raise DataError(DAMAGED)
+    if version not in DICTIONARIES:
+        raise DataError("This link was made by a newer Eigenlens than this server runs.")
+    if source.kind == "example":
+        example_state(source)  # refuses an unknown one
+    try:
+        packed = base64.urlsafe_b64decode(payload + "==")
+        unpacker = zlib.decompressobj(-15, DICTIONARIES[version])
+        fields = orjson.loads(unpacker.decompress(packed, 0 if is_stored else LARGEST_INLINE_JSON))
+        for state in (fields["chosen"], fields["meant"]):
+            state["source"] |= {"kind": source.kind, "name": source.name}
+        snapshot = _SNAPSHOT.validate_python(fields)
+    except (ValueError, TypeError, KeyError, AttributeError, zlib.error):
+        raise DataError(DAMAGED) from None
+    if place := snapshot.chosen.place:
+        lesson_state(place.lesson, place.step)  # refuses an unknown step
+    return snapshot
+
+
+def _one_of(choices: Any, value: str) -> Any:
+    if value not in get_args(choices):
+        raise DataError(DAMAGED)
+    return value
+
+
+def _checksum(payload: str, source: Source) -> str:
+    return f"{zlib.crc32(f'{payload}&{source.kind}={source.name}'.encode(errors='replace')):08x}"

@@ -1,0 +1,1 @@
+"""Uploads and caches in the data folder."""

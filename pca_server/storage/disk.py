@@ -1,0 +1,104 @@
+"""The data folder: changes that another worker sees whole or not at all, within a quota."""
+
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pca_core import messages
+from pca_server.errors import FULL_DISK, NoRoom
+
+ABANDONED_SECONDS = 3600
+
+
+class Disk:
+    def __init__(self, root: Path, quota: float) -> None:
+        self.root, self.quota = root, quota
+        self.drafts, self.cache = root / "drafts", root / "cache"
+
+    @contextmanager
+    def draft(self, name: str | None = None) -> Iterator[Path]:
+        """A folder, private to this user, that is removed unless it is published."""
+        self.drafts.mkdir(parents=True, exist_ok=True, mode=0o700)
+        draft = self.drafts / (name or secrets.token_hex(16))
+        draft.mkdir(mode=0o700)
+        try:
+            yield draft
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def publish(self, draft: Path, folder: Path) -> None:
+        """If another worker was first, its folder stays. A power cut cannot leave half."""
+        for path in [*draft.iterdir(), draft]:
+            flush(path)
+        folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        try:
+            draft.rename(folder)
+        except OSError:
+            if not folder.exists():
+                raise
+        flush(folder.parent)
+
+    def remove(self, folder: Path) -> None:
+        """It is moved away first, so that nobody finds half of it."""
+        away = self.drafts / secrets.token_hex(16)
+        with suppress(FileNotFoundError):
+            self.drafts.mkdir(exist_ok=True, mode=0o700)
+            shutil.rmtree(folder.rename(away), ignore_errors=True)
+
+    def make_room(self, wanted: float) -> None:
+        """Evict cache, oldest first, until so many more bytes fit; if they cannot, evict none."""
+        self.root.mkdir(parents=True, exist_ok=True, mode=0o700)
+        over_quota = _size(self.root) + wanted - self.quota
+        over_disk = wanted - shutil.disk_usage(self.root).free
+        if (missing := max(over_quota, over_disk)) <= 0:
+            return
+        cached = {folder: _size(folder) for folder in self.cache.glob("*/*")}
+        if missing > sum(cached.values()):
+            raise NoRoom(
+                FULL_DISK
+                if over_disk > over_quota
+                else f"This server's storage of {messages.size(self.quota)} has no room for that. "
+                "Delete an upload of yours on the Data tab, or tell whoever runs the server."
+            )
+        for folder in sorted(cached, key=last_change):
+            if missing > 0:
+                self.remove(folder)
+                missing -= cached[folder]
+
+    def clear_abandoned(self) -> None:
+        """What a worker was writing when it died."""
+        for draft in self.drafts.glob("*"):
+            if time.time() - max(map(last_change, [draft, *draft.glob("*")])) > ABANDONED_SECONDS:
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.unlink(missing_ok=True)  # a file of progress
+
+
+def flush(path: Path) -> None:
+    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def last_change(path: Path) -> float:
+    """Now, for what another worker has just removed."""
+    try:
+        return path.stat().st_mtime
+    except FileNotFoundError:
+        return time.time()
+
+
+def _size(folder: Path | str) -> int:
+    total = 0
+    with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                total += _size(entry.path) if entry.is_dir() else entry.stat().st_size
+    return total

@@ -1,0 +1,81 @@
+"""Take in a table or a saved analysis: store it, read it, and record how it was read."""
+
+import secrets
+from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from pca_core import DataError, FormatError, messages
+from pca_server.backend import Backend
+from pca_server.sharing import saved_analysis
+from pca_server.sharing.snapshots import restore, take_snapshot
+from pca_server.state import Snapshot, Source, State
+from pca_server.storage.uploads import UploadRecord, digest_of
+
+
+class Receipt(NamedTuple):
+    upload: str
+    key: str  # deletes it
+    problem: str | None  # one that the user could correct
+
+
+def receive(stream: IO[bytes], name: str, backend: Backend) -> Receipt:
+    """Raises FormatError, and keeps nothing, if the file can never give a table."""
+    key = secrets.token_hex(16)
+    with backend.uploads.receiving(stream) as upload:
+        path = backend.uploads.path(upload)
+        if saved_analysis.is_saved(path):
+            return _receive_saved(path, key, backend)
+        return _keep(upload, name, key, backend)
+
+
+def _receive_saved(path: Path, key: str, backend: Backend) -> Receipt:
+    with ExitStack() as drafts:
+        with saved_analysis.open_saved(path, backend.settings.read_limits) as (manifest, archive):
+
+            def unpack(member: str) -> str:
+                return drafts.enter_context(backend.uploads.receiving(archive.open(member)))
+
+            upload = unpack(saved_analysis.TABLE)
+            second = unpack(saved_analysis.SECOND_TABLE) if manifest.second_name else None
+        opening = saved_analysis.rehomed(manifest.snapshot, upload, second)
+        receipt = _keep(upload, manifest.name, key, backend, opening)
+        if second:
+            with suppress(FormatError):  # its own section will say that it is not there
+                _keep(second, manifest.second_name or "", key, backend)
+        return receipt
+
+
+def _keep(
+    upload: str, name: str, key: str, backend: Backend, opening: Snapshot | None = None
+) -> Receipt:
+    try:
+        state = restore(opening, backend) if opening else State(Source("data", upload))
+        problem = _problem_of(state, backend)
+        second = state.view.explore.second_file
+        record = UploadRecord(
+            name=messages.shorten(name, 100) or "Uploaded table",
+            bytes=backend.uploads.path(upload).stat().st_size,
+            created=datetime.now(UTC),
+            key_digest=digest_of(key),
+            opening=opening or take_snapshot(state, backend),
+            is_refused=problem is not None,
+            attached=(second,) if second else (),
+        )
+        backend.uploads.publish(upload, record)
+    except Exception:
+        backend.disk_cache.forget(upload)
+        raise
+    return Receipt(upload, key, problem)
+
+
+def _problem_of(state: State, backend: Backend) -> str | None:
+    """What keeps the table from being fitted, unless answering a question may lead on."""
+    try:
+        backend.analysis(state.source, state.dialect, state.recipe)
+    except FormatError:
+        raise
+    except DataError as error:
+        return None if backend.question(state) else str(error)
+    return None

@@ -1,0 +1,47 @@
+import re
+
+import pytest
+
+from components.panels.lessons.facts import Facts
+from components.workspace import Workspace
+from pca_server.lessons import LESSONS, lesson_state
+
+EVERY_STEP = [(name, n) for name, lesson in LESSONS.items() for n in range(len(lesson.steps))]
+
+
+@pytest.mark.parametrize(("name", "index"), EVERY_STEP)
+def test_a_step_is_two_sentences_with_no_typed_figures(name, index):
+    step = LESSONS[name].steps[index]
+    assert len(re.findall(r"\.( |$)", step.text)) == 2
+    texts = [step.text, *([step.predict.question, step.predict.because] if step.predict else [])]
+    assert set(re.findall(r"\d+", re.sub(r"\{.*?\}|PC\d", "", " ".join(texts)))) <= {"0", "1"}
+    if index + 1 < len(LESSONS[name].steps):
+        assert 1 <= step.predict.answer <= len(step.predict.choices)
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "fact", "low", "high"),
+    [
+        ("setosa", 2, "covariance", 0.1003, 0.1003),
+        ("iris", 2, "share[1]", 72.77, 72.77),
+        ("regression", 2, "y_on_x", 0, 42),
+        ("regression", 3, "angle", 48, 48),
+        ("units", 1, "unscaled_weight[1][body mass (g)]", 0.99, 1),
+        ("units", 2, "unscaled_weight[1][flipper length (mm)]", 0.9, 1),
+        ("signs", 1, "weight[1][murder]", 0.3, 1),
+        ("signs", 1, "weight[1][high school graduates]", -1, -0.3),
+        ("signs", 2, "weight[1][murder]", -1, -0.3),
+        ("weights", 2, "correlation[1][petal length]", 0.98, 1),
+        ("weights", 2, "weight[4][petal length]", 0.6, 1),
+        ("weights", 3, "correlation[4][petal length]", -0.2, 0.2),
+        ("groups", 3, "between[1]", 0, 2),
+        ("groups", 3, "between[2]", 90, 100),
+        ("independence", 1, "r", -0.02, 0.02),
+        ("independence", 3, "r", -1, -0.8),
+        ("noise", 2, "above_one", 8, 12),
+        ("noise", 3, "above_one", 8, 12),
+    ],
+)
+def test_the_data_bears_out_what_a_lesson_says(backend, name, step, fact, low, high):
+    text = f"{{{fact}}}".format_map(Facts(Workspace(lesson_state(name, step - 1), backend)))
+    assert low <= float(text.replace("−", "-").strip("%°\xa0")) <= high
