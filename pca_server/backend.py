@@ -1,4 +1,7 @@
-"""The one place where the page gets its data. Any worker can rebuild anything from the folder."""
+"""The one place where the page gets its tables and analyses.
+
+What is held in memory is only a cache: any worker can rebuild it from the data folder.
+"""
 
 import threading
 from collections.abc import Callable
@@ -31,12 +34,16 @@ MOST_ENTRIES = 2000
 
 
 class Dataset(NamedTuple):
+    """How an example or an upload is introduced to the user."""
+
     title: str
     description: str = ""
     credit: str = ""
 
 
 class Backend:
+    """One worker's access to uploads, links, tables and analyses, shared by its threads."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.disk = Disk(settings.data_dir, settings.max_disk_mb * MB)
@@ -48,18 +55,21 @@ class Backend:
         capacity = settings.cache_mb * MB
 
         def weight(value: object) -> float:
-            """Nothing is too large to stay for one more request, or so small as to be free."""
+            """Return a value's size, clamped so that the cache holds 4 to MOST_ENTRIES values."""
             return min(max(bytes_held(value), capacity / MOST_ENTRIES), capacity / 4)
 
-        # With the condition, a class that opens one link waits for one computation.
         self._memory: LRUCache[Any, object] = LRUCache(capacity, weight)
+        # With a condition, threads that want the same value wait for one of them to compute it.
         self._guard = threading.Condition()
         self._remember = cached(self._memory, key=lambda key, _: key, condition=self._guard)(
             lambda _, compute: compute()
         )
 
     def remember(self, source: Source, key: tuple[object, ...], compute: Callable[[], T]) -> T:
-        """Cache something that follows from a source, for as long as the source is there."""
+        """Return the cached value for a source and key, computing it if need be.
+
+        Raises DataError if the source is an upload that has been deleted.
+        """
         if source.kind == "data":
             self.uploads.path(source.name)  # any worker may have deleted it
         return cast(T, self._remember((source, *key), compute))
@@ -74,7 +84,7 @@ class Backend:
         return Dataset(example.title, example.description, example.credit)
 
     def second_file(self, state: State) -> str | None:
-        """The state's second upload, if it is still there."""
+        """Return the id of the state's second upload, or None if there is none or it is gone."""
         upload = state.view.explore.second_file
         return upload if upload and upload in self.uploads else None
 
@@ -89,7 +99,7 @@ class Backend:
     def arranged(
         self, source: Source, dialect: Dialect, recipe: Recipe
     ) -> tuple[Table, list[Column]]:
-        """The table as the recipe shapes it, and its columns' roles."""
+        """Return the table as the recipe shapes it, and its columns with their roles."""
         shaping = recipe.shaping
         table = self.remember(
             source,
@@ -104,22 +114,23 @@ class Backend:
             table, columns = self.arranged(source, dialect, recipe)
             with self.heavy_jobs.turn(table.values.size):
                 analysis = analyze_arranged(table, columns, recipe, self._remembered_analyses())
-                analysis.result.components  # noqa: B018 (found now, within the turn)
+                analysis.result.components  # noqa: B018 (lazy, so compute it within the turn)
             return analysis
 
         return self.remember(source, ("analysis", dialect, recipe), fit)
 
     def question(self, state: State) -> Question | None:
-        """The first that has not been answered."""
+        """Return the first question about the table that the user has not answered, if any."""
         source, dialect, recipe = state.source, state.dialect, state.recipe
 
         def ask() -> Question | None:
             analysis = None
             with suppress(DataError):
                 analysis = self.analysis(source, dialect, recipe)
-            table = self.table(source, dialect), *self.arranged(source, dialect, recipe)
-            asked = open_questions(Situation(dialect, recipe, *table, analysis), state.answered)
-            return next(asked, None)
+            file = self.table(source, dialect)
+            table, columns = self.arranged(source, dialect, recipe)
+            situation = Situation(dialect, recipe, file, table, columns, analysis)
+            return next(open_questions(situation, state.answered), None)
 
         try:
             return self.remember(source, ("question", dialect, recipe, state.answered), ask)
@@ -127,14 +138,15 @@ class Backend:
             return None
 
     def delete(self, upload: str) -> None:
-        """With all that was made from it."""
-        for own in (upload, *self.uploads.record(upload).attached):
-            self.short_links.remove_those_to(own)
-            self.disk.remove(self.uploads.folder / own)
-            self.disk_cache.forget(own)
+        """Delete an upload and those attached to it, with their short links and caches."""
+        for upload_id in (upload, *self.uploads.record(upload).attached):
+            self.short_links.remove_those_to(upload_id)
+            self.disk.remove(self.uploads.folder / upload_id)
+            self.disk_cache.forget(upload_id)
         self.forget_deleted()
 
     def forget_deleted(self) -> None:
+        """Drop from memory everything made from an upload that no longer exists."""
         with self._guard:
             sources = {key[0] for key in self._memory if key[0].kind == "data"}
             gone = {source for source in sources if source.name not in self.uploads}
@@ -142,22 +154,24 @@ class Backend:
                 del self._memory[key]
 
     def _remembered_analyses(self) -> list[Analysis]:
-        with self._guard:  # Cache's own lookup does not count as a use
+        with self._guard:  # unlike LRUCache's lookup, Cache's does not mark an entry as used
             held = [Cache.__getitem__(self._memory, key) for key in self._memory]
         return [value for value in held if isinstance(value, Analysis)]
 
     def _read(self, source: Source, dialect: Dialect) -> Table:
+        """Load a table from the disk cache, or else parse its file and cache the result."""
         if source.kind == "example":
             return EXAMPLES[source.name].table(source.shape)
         place = self.disk_cache.place(source, dialect)
         if (table := load_table(place)) is None:
             table = self._open(read_table, source, dialect)
             self.disk_cache.save(place, table.nbytes, partial(save_table, table))
-            table = load_table(place) or table  # mapped, it costs no memory of this worker's own
+            table = load_table(place) or table  # memory-mapped, so that the workers share it
             pa.default_memory_pool().release_unused()
         return table
 
     def _open(self, reader: Callable[..., T], source: Source, dialect: Dialect) -> T:
+        """Call a reader on an upload's file, waiting for a turn if the file is large."""
         path = self.uploads.path(source.name)
         with self.heavy_jobs.turn(likely_cells(path)):
             return reader(path, dialect, self.settings.read_limits)

@@ -1,7 +1,8 @@
 """Change how a table is read or shaped without losing the choices made in it.
 
-Choices of rows and columns follow a correction wherever it leaves the same table. Where it gives
-another, such as another sheet or the transpose, they wait on a shelf until that table is back.
+If a correction leaves the same table, the choices of rows and columns are carried over. If it gives
+another, such as another sheet or the transpose, they are kept in `State.shelved` until that table
+is back.
 """
 
 from collections.abc import Callable
@@ -27,14 +28,18 @@ def corrected(
     dialect: Dialect | None = None,
     shaped: Recipe | None = None,
 ) -> State:
-    """The state with another dialect, or with the pivot and orientation of another recipe."""
+    """Return the state with another dialect, or with the pivot and orientation of `shaped`.
+
+    The first set of choices, current or shelved, that suits the resulting table is applied to it.
+    The others are shelved.
+    """
     dialect, current = dialect or state.dialect, _choices_in(state, backend)
     known = [*([current] if current else []), *state.shelved]
     blank = (shaped or state.recipe.pivoted(None)).without_positions()
     after = replace(state, dialect=dialect, recipe=shaped or blank, view=View(), notices=())
     for choices in known:
         if shaped is None or _orientation(choices.recipe) == _orientation(shaped):
-            with suppress(DataError):  # the table cannot be read that way, or is another
+            with suppress(DataError):  # the table cannot be read that way, or is another table
                 after = _carried(choices, after, shaped, backend, selection)
                 known.remove(choices)
                 break
@@ -46,19 +51,22 @@ def corrected(
 
 
 def _choices_in(state: State, backend: Backend) -> Choices | None:
+    """Return the state's choices in the form that is shelved, or None if it has no table."""
     try:
         file = backend.table(state.source, state.dialect)
     except DataError:
         return None
-    table = file.dialect.sheet, len(file.names)
-    return Choices(*table, state.dialect, state.recipe, state.view, state.answered)
+    sheet, width = file.dialect.sheet, len(file.names)
+    return Choices(sheet, width, state.dialect, state.recipe, state.view, state.answered)
 
 
 def _orientation(recipe: Recipe) -> object:
+    """Return a value that is equal for recipes that make the same things rows and columns."""
     return recipe.transpose, recipe.pivot and (recipe.pivot.rows, recipe.pivot.columns)
 
 
 def has_choices(state: State) -> bool:
+    """Say whether the user has chosen or selected any particular rows or columns."""
     view = state.view
     return bool(state.recipe != state.recipe.without_positions() or view.lasso or view.toggled_rows)
 
@@ -70,7 +78,7 @@ def _carried(
     backend: Backend,
     selection: Selection | None,
 ) -> State:
-    """The target with these choices. Raises DataError if they belong to another table."""
+    """Return the target with the choices applied; raise DataError if they suit another table."""
     source, old = target.source, choices.recipe
     files = Matching(backend.table(source, choices.dialect), backend.table(source, target.dialect))
     if (files.new.dialect.sheet, len(files.new.names)) != (choices.sheet, choices.width):
@@ -84,8 +92,8 @@ def _carried(
 
     recipe = replace(recipe, scorings=matching(recipe, old).scorings(old.scorings))
     tables = matching(recipe, old)
-    then = replace(target, dialect=choices.dialect, recipe=old, view=choices.view)
-    view, notices = carried_view(then, tables, selection)
+    old_state = replace(target, dialect=choices.dialect, recipe=old, view=choices.view)
+    view, notices = carried_view(old_state, tables, selection)
     return replace(
         target,
         recipe=tables.recipe(old, recipe),
@@ -96,7 +104,7 @@ def _carried(
 
 
 def _reshaped(old: Recipe, new: Recipe, files: Matching) -> Recipe:
-    """The new recipe, with the pivot and orientation that the old one had in the old file."""
+    """Return the new recipe with the old one's pivot and orientation, moved to the new file."""
     pivot, roles = old.pivot, old.roles_in_file
     if pivot:
         pivot = replace(pivot, where=tuple(filter(None, map(files.keep, pivot.where))))
@@ -106,9 +114,10 @@ def _reshaped(old: Recipe, new: Recipe, files: Matching) -> Recipe:
 
 
 def carried_view(
-    then: State, tables: Matching, selection: Selection | None
+    old_state: State, tables: Matching, selection: Selection | None
 ) -> tuple[View, tuple[Notice, ...]]:
-    old = then.view
+    """Return the old state's view for the new table, with a notice if its selection is lost."""
+    old = old_state.view
     if tables.keeps_numbers:
         lasso = old.lasso and replace(
             old.lasso, recipe=tables.recipe(old.lasso.recipe, old.lasso.recipe)
@@ -121,10 +130,10 @@ def carried_view(
         explore=replace(view.explore, inspected=tables.row(view.explore.inspected)),
         lasso=None,
     )
-    # With other numbers, a lasso's shape would hold other rows; so the rows themselves are listed.
+    # The points have moved, so the lasso would enclose other rows. List the selected rows instead.
     if old.lasso and selection is None:
         return replace(view, toggled_rows=()), ("selection-lost",)
-    selected = selection(then) if selection else np.isin(tables.old.all_rows, old.toggled_rows)
+    selected = selection(old_state) if selection else np.isin(tables.old.all_rows, old.toggled_rows)
     rows = np.flatnonzero(tables.mask(selected))
     if len(rows) > MOST_CARRIED_ROWS:
         return replace(view, toggled_rows=()), ("selection-lost",)
@@ -132,6 +141,6 @@ def carried_view(
 
 
 def dialect_of_sheet(state: State, sheet: str | None) -> Dialect:
-    """How that sheet was read when it was last open; else with nothing chosen."""
+    """Return the dialect that a sheet had when it was last open, or else the default one."""
     earlier = (choices.dialect for choices in state.shelved if choices.sheet == sheet)
     return replace(next(earlier, Dialect()), sheet=sheet)

@@ -1,6 +1,6 @@
-"""Each setting is also an environment variable: `data_dir` is EIGENLENS_DATA_DIR.
+"""The server's settings; docs/hosting.md says what each one means.
 
-docs/hosting.md says what each one means.
+Each is also an environment variable: `data_dir` is EIGENLENS_DATA_DIR.
 """
 
 from pathlib import Path

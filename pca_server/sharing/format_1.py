@@ -22,28 +22,31 @@ from pca_server.backend import Backend
 from pca_server.corrections import carried_view, corrected, has_choices
 from pca_server.state import Snapshot, State, View
 
-# The names for which format 1 dropped a row: anywhere, at the end, and two or more at the end.
+# Format 1 dropped a row with one of these names wherever it stood,
 ANYWHERE = (
     r"(?i:detection limits?|limit of \w+|lo[dq]|mdl|__[a-z_]+"
     r"|N_(?:unmapped|multimapping|noFeature|ambiguous))"
 )
+# with one of these if it was at the end of the table,
 AT_THE_END = re.compile(
     r"(?i)(grand |sub)?(totals?|totale|sum|summe|somme|gesamt|mean|average|avg|moyenne|mittelwert"
     r"|合計|合计|总计|итого|всего)( \(.*\))?:?"
 )
+# and with one of these if it was among two or more summaries at the end.
 IN_A_RUN = re.compile(r"(?i)(min|max)(imum)?|median|sd|se|std\.? ?(dev)?|count|n")
+# It also dropped a row of sums whose name held one of these words.
 TOTAL = re.compile(r"(?i)(^|\s)(sub)?(totals?|ergebnis|gesamt|summe)\b")
 
 
 def upgraded(snapshot: Snapshot, backend: Backend) -> State:
-    """The state of an upload as it was chosen, on the table as it is read today."""
+    """Return the state that a format 1 snapshot of an upload means with today's reader."""
     chosen, meant = snapshot.chosen, snapshot.meant
     try:
         file = backend.table(chosen.source, chosen.dialect)
     except DataError:
         return chosen
     guesses = {name: getattr(meant.dialect, name) for name in ("separator", "header", "sheet")}
-    if has_choices(chosen):  # they may name groups as another encoding spelled them
+    if has_choices(chosen):  # choices name groups as the old encoding spelled them
         guesses["encoding"] = meant.dialect.encoding
     is_split_alike = replace(file.dialect, **guesses) == file.dialect
     dialect = chosen.dialect if is_split_alike else replace(chosen.dialect, **guesses)
@@ -65,12 +68,12 @@ def upgraded(snapshot: Snapshot, backend: Backend) -> State:
 
 
 def _renumbered(state: State, meant: State, backend: Backend) -> State | None:
-    """The state with today's positions of its rows, or None if they cannot be told."""
+    """Return the state with its rows at today's positions, or None if those are unknown."""
     file, recipe = backend.table(state.source, state.dialect), state.recipe
     assert file.lines is not None
     lines = _lines_in_format_1(file)
     has_same_rows = np.array_equal(lines, file.lines)
-    if recipe.transpose and not (has_same_rows and _turns_alike(file, state)):
+    if recipe.transpose and not (has_same_rows and _transposes_alike(file, state)):
         return None
     table, columns = backend.arranged(state.source, state.dialect, recipe)
     roles = meant.recipe.roles
@@ -90,13 +93,14 @@ def _renumbered(state: State, meant: State, backend: Backend) -> State | None:
 
 
 def _lines_in_format_1(file: Table) -> Indices:
+    """Return the numbers of the file's lines that format 1 took as rows of data."""
     assert file.lines is not None
-    naming = min(file.texts, default=None)
+    name_column = min(file.texts, default=None)
     is_dropped = np.zeros(len(file), bool)
-    if naming is not None:
-        names = file.texts[naming]
+    if name_column is not None:
+        names = file.texts[name_column]
         is_dropped = names.str.fullmatch(ANYWHERE).to_numpy(copy=True)
-        if naming == 0:
+        if name_column == 0:
             is_dropped[: len(list(takewhile(COMMENT.match, names[:500])))] = True
         last = list(takewhile(_is_named_like_a_summary, names[:-LONGEST_FOOTER:-1]))
         if len(last) > 1 or any(map(AT_THE_END.fullmatch, last)):
@@ -117,8 +121,11 @@ def _is_named_like_a_summary(name: str) -> bool:
     return bool(AT_THE_END.fullmatch(name) or IN_A_RUN.fullmatch(name))
 
 
-def _turns_alike(file: Table, state: State) -> bool:
-    """Format 1 made every column of numbers a row, and no comment a group."""
+def _transposes_alike(file: Table, state: State) -> bool:
+    """Say whether format 1 transposed the file into the same table as today's code does.
+
+    It made a row of every column of numbers, and never made groups from a comment.
+    """
     columns = assign_roles(file, state.recipe.roles_in_file)
     has_comments = any(COMMENT.match(row[0]) for row in file.annotations)
     return not has_comments and sample_columns(file, columns) == possible_samples(file, columns)

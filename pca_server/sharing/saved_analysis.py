@@ -24,6 +24,8 @@ from pca_server.state import FORMAT, Snapshot, Source, State
 MANIFEST, TABLE, SECOND_TABLE = "eigenlens.json", "table", "second-table"
 LARGEST_MANIFEST = 20_000_000  # excluding half of ten million rows takes 3.4 MB
 DAMAGED = "This saved analysis is damaged or cut short. Save it again."
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)  # the last is for a password
+MANIFEST_ERRORS = (orjson.JSONDecodeError, ValidationError, KeyError, TypeError)
 
 
 class Manifest(BaseModel):
@@ -35,7 +37,7 @@ class Manifest(BaseModel):
 
 def write_saved(state: State, backend: Backend, file: IO[bytes]) -> None:
     source, second = state.source, backend.second_file(state)
-    # An id would give whoever gets the file a way to the upload as well.
+    # Leave out the uploads' ids, which would let whoever gets the file open them on this server.
     snapshot = rehomed(take_snapshot(state, backend), "", None)
     manifest = Manifest(
         name=backend.dataset(source).title,
@@ -55,7 +57,10 @@ def write_saved(state: State, backend: Backend, file: IO[bytes]) -> None:
 
 
 def is_saved(path: Path) -> bool:
-    """By the name of the first member, which is there even if the end is cut off."""
+    """Say whether a file is a saved analysis, even one whose end is cut off.
+
+    It is if it is a zip whose first member, named after a 30-byte header, is the manifest.
+    """
     with path.open("rb") as file:
         start = file.read(30 + len(MANIFEST))
     return start.startswith(b"PK\x03\x04") and start.endswith(MANIFEST.encode())
@@ -63,6 +68,7 @@ def is_saved(path: Path) -> bool:
 
 @contextmanager
 def open_saved(path: Path, limits: ReadLimits) -> Iterator[tuple[Manifest, zipfile.ZipFile]]:
+    """Yield a saved analysis's manifest and archive; raise FormatError if either is damaged."""
     try:
         with zipfile.ZipFile(path) as archive:
             limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
@@ -71,15 +77,12 @@ def open_saved(path: Path, limits: ReadLimits) -> Iterator[tuple[Manifest, zipfi
             if fields["format"] > FORMAT:
                 raise FormatError("This was saved by a newer Eigenlens than this server runs.")
             yield Manifest.model_validate(fields), archive
-    except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),  # the last is for a password
-        *(orjson.JSONDecodeError, ValidationError, KeyError, TypeError),
-    ):
+    except (*ZIP_ERRORS, *MANIFEST_ERRORS):
         raise FormatError(DAMAGED) from None
 
 
 def rehomed(snapshot: Snapshot, upload: str, second_file: str | None) -> Snapshot:
-    """The same analysis of other uploads. A lesson stays behind, with its example."""
+    """Return the snapshot pointed at other uploads, without its lesson or shelved choices."""
 
     def move(state: State) -> State:
         view = replace(state.view, explore=replace(state.view.explore, second_file=second_file))

@@ -20,6 +20,7 @@ class ShortLinks:
         self.disk, self.folder = disk, disk.root / "links"
 
     def store(self, query: str, upload: str | None) -> str:
+        """Store a query, and return its key. `upload` is the upload that it opens, if any."""
         key = base64.b32encode(hashlib.sha256(query.encode()).digest()[:10]).decode().lower()
         if not (self.folder / key).exists():
             self.disk.make_room(len(query))
@@ -37,5 +38,6 @@ class ShortLinks:
         raise DataError(UNKNOWN)
 
     def remove_those_to(self, upload: str) -> None:
+        """Remove the links that open an upload; `store` marked each in the upload's folder."""
         for mark in (self.disk.root / "uploads" / upload).glob("link-*"):
             self.disk.remove(self.folder / mark.name.removeprefix("link-"))

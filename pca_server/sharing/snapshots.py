@@ -1,6 +1,7 @@
-"""A link must show the same analysis on a release that would guess otherwise.
+"""Record a State so that it gives the same analysis on a release that would guess otherwise.
 
-So a Snapshot holds a State twice: as it was chosen, and with each guess written out.
+A Snapshot holds the State twice: `chosen` is as the user left it, and `meant` has each of the app's
+guesses written out.
 """
 
 from contextlib import suppress
@@ -17,17 +18,18 @@ from pca_server.state import FORMAT, Snapshot, State, View
 
 
 def take_snapshot(state: State, backend: Backend) -> Snapshot:
+    """Pair a state with a copy in which each guess is written out."""
     meant = replace(state, shelved=())
     with suppress(DataError):  # as far as the table can be read and fitted
         if state.source.kind == "data":
             meant = replace(meant, dialect=backend.table(state.source, state.dialect).dialect)
-        meant = replace(meant, recipe=_written_out(state.recipe, state, backend))
+        meant = replace(meant, recipe=_recipe_written_out(state.recipe, state, backend))
         meant = replace(meant, view=_view_written_out(state, backend))
     return Snapshot(state, meant, FORMAT)
 
 
 def restore(snapshot: Snapshot, backend: Backend) -> State:
-    """The state as chosen, except where today's guess is not the one that was made."""
+    """Return the state as chosen, but with the recorded guesses wherever today's differ."""
     state = snapshot.chosen
     if snapshot.format == 1 and state.source.kind == "data":
         return upgraded(snapshot, backend)
@@ -39,6 +41,7 @@ def restore(snapshot: Snapshot, backend: Backend) -> State:
 
 
 def _view_written_out(state: State, backend: Backend) -> View:
+    """Return the view with its plotted columns, its colour and its lasso's recipe made explicit."""
     analysis, view = backend.analysis(state.source, state.dialect, state.recipe), state.view
     x, y = analysis.active[plotted_pair(analysis, view.axes.x, view.axes.y)].tolist()
     view = replace(view, axes=replace(view.axes, x=x, y=y))
@@ -47,12 +50,13 @@ def _view_written_out(state: State, backend: Backend) -> View:
         view = replace(view, colour="none" if column is None else column)
     if lasso := view.lasso:
         view = replace(
-            view, lasso=replace(lasso, recipe=_written_out(lasso.recipe, state, backend))
+            view, lasso=replace(lasso, recipe=_recipe_written_out(lasso.recipe, state, backend))
         )
     return view
 
 
-def _written_out(recipe: Recipe, state: State, backend: Backend) -> Recipe:
+def _recipe_written_out(recipe: Recipe, state: State, backend: Backend) -> Recipe:
+    """Return the recipe with its roles, samples and treatment of gaps made explicit."""
     data = state.source, state.dialect
     written = replace(recipe, roles=roles_of(backend.arranged(*data, recipe)[1]))
     if recipe.transpose:

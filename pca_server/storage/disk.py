@@ -15,13 +15,15 @@ ABANDONED_SECONDS = 3600
 
 
 class Disk:
+    """The data folder. Each entry is a folder, written as a draft and then renamed into place."""
+
     def __init__(self, root: Path, quota: float) -> None:
         self.root, self.quota = root, quota
         self.drafts, self.cache = root / "drafts", root / "cache"
 
     @contextmanager
     def draft(self, name: str | None = None) -> Iterator[Path]:
-        """A folder, private to this user, that is removed unless it is published."""
+        """Yield a new private folder, which is removed afterwards unless it has been published."""
         self.drafts.mkdir(parents=True, exist_ok=True, mode=0o700)
         draft = self.drafts / (name or secrets.token_hex(16))
         draft.mkdir(mode=0o700)
@@ -31,7 +33,10 @@ class Disk:
             shutil.rmtree(draft, ignore_errors=True)
 
     def publish(self, draft: Path, folder: Path) -> None:
-        """If another worker was first, its folder stays. A power cut cannot leave half."""
+        """Rename a draft to `folder`, unless another worker has already published that folder.
+
+        The draft is flushed first, so that a power cut cannot leave half of it.
+        """
         for path in [*draft.iterdir(), draft]:
             flush(path)
         folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -43,14 +48,17 @@ class Disk:
         flush(folder.parent)
 
     def remove(self, folder: Path) -> None:
-        """It is moved away first, so that nobody finds half of it."""
+        """Delete a folder if it exists. It is moved away first, so nobody finds half of it."""
         away = self.drafts / secrets.token_hex(16)
         with suppress(FileNotFoundError):
             self.drafts.mkdir(exist_ok=True, mode=0o700)
             shutil.rmtree(folder.rename(away), ignore_errors=True)
 
     def make_room(self, wanted: float) -> None:
-        """Evict cache, oldest first, until so many more bytes fit; if they cannot, evict none."""
+        """Evict cache entries, oldest first, until `wanted` more bytes fit the quota and the disk.
+
+        Raises NoRoom, and evicts nothing, if emptying the cache would not be enough.
+        """
         self.root.mkdir(parents=True, exist_ok=True, mode=0o700)
         over_quota = _size(self.root) + wanted - self.quota
         over_disk = wanted - shutil.disk_usage(self.root).free
@@ -70,14 +78,15 @@ class Disk:
                 missing -= cached[folder]
 
     def clear_abandoned(self) -> None:
-        """What a worker was writing when it died."""
+        """Delete the drafts that have not changed for an hour, since their worker has died."""
         for draft in self.drafts.glob("*"):
             if time.time() - max(map(last_change, [draft, *draft.glob("*")])) > ABANDONED_SECONDS:
                 shutil.rmtree(draft, ignore_errors=True)
-                draft.unlink(missing_ok=True)  # a file of progress
+                draft.unlink(missing_ok=True)  # a progress file is no folder, so rmtree leaves it
 
 
 def flush(path: Path) -> None:
+    """Make the operating system write a file or a folder to the disk now."""
     if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
         return
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
@@ -88,7 +97,7 @@ def flush(path: Path) -> None:
 
 
 def last_change(path: Path) -> float:
-    """Now, for what another worker has just removed."""
+    """Return the path's modification time, or the current time if it no longer exists."""
     try:
         return path.stat().st_mtime
     except FileNotFoundError:

@@ -16,12 +16,15 @@ from pca_server.storage.uploads import UploadRecord, digest_of
 
 class Receipt(NamedTuple):
     upload: str
-    key: str  # deletes it
-    problem: str | None  # one that the user could correct
+    key: str  # the secret that deletes the upload
+    problem: str | None  # why the table gives no plots, which the user may yet correct
 
 
 def receive(stream: IO[bytes], name: str, backend: Backend) -> Receipt:
-    """Raises FormatError, and keeps nothing, if the file can never give a table."""
+    """Store an uploaded table or saved analysis, and return its receipt.
+
+    Raises FormatError, and keeps nothing, if the file can never give a table.
+    """
     key = secrets.token_hex(16)
     with backend.uploads.receiving(stream) as upload:
         path = backend.uploads.path(upload)
@@ -42,7 +45,7 @@ def _receive_saved(path: Path, key: str, backend: Backend) -> Receipt:
         opening = saved_analysis.rehomed(manifest.snapshot, upload, second)
         receipt = _keep(upload, manifest.name, key, backend, opening)
         if second:
-            with suppress(FormatError):  # its own section will say that it is not there
+            with suppress(FormatError):  # the page will say that the second file is missing
                 _keep(second, manifest.second_name or "", key, backend)
         return receipt
 
@@ -50,6 +53,7 @@ def _receive_saved(path: Path, key: str, backend: Backend) -> Receipt:
 def _keep(
     upload: str, name: str, key: str, backend: Backend, opening: Snapshot | None = None
 ) -> Receipt:
+    """Read a received file, and publish it with a record of the state that it opens in."""
     try:
         state = restore(opening, backend) if opening else State(Source("data", upload))
         problem = _problem_of(state, backend)
@@ -71,7 +75,7 @@ def _keep(
 
 
 def _problem_of(state: State, backend: Backend) -> str | None:
-    """What keeps the table from being fitted, unless answering a question may lead on."""
+    """Return why the table cannot be fitted; None if it can, or if a question may resolve it."""
     try:
         backend.analysis(state.source, state.dialect, state.recipe)
     except FormatError:

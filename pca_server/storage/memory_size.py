@@ -7,12 +7,12 @@ import numpy as np
 from pca_core import Analysis, Result, Table
 from pca_core.blocks import is_mapped
 
-# A mapped file takes no memory of a worker's own, but it must not be kept open for ever.
+# A memory-mapped array costs a worker no memory, but counts a little so that its file gets closed.
 MAPPED_SHARE, LEAST_MAPPED = 0.03, 2_000_000
 
 
 def bytes_held(value: object) -> float:
-    """A shared table counts once for each entry that keeps it alive."""
+    """Estimate the bytes that a value keeps alive. A table counts in each value that shares it."""
     match value:
         case np.ndarray() if is_mapped(value):
             return max(MAPPED_SHARE * value.nbytes, LEAST_MAPPED)
@@ -23,8 +23,8 @@ def bytes_held(value: object) -> float:
         case Table():
             return bytes_held(value.values) if is_mapped(value.values) else value.nbytes
         case Analysis():
-            own_rows = 0 if len(value.rows) == len(value.table) else 2 * value.rows.nbytes
-            return bytes_held((value.table, value.result)) + own_rows
+            row_bytes = 0 if len(value.rows) == len(value.table) else 2 * value.rows.nbytes
+            return bytes_held((value.table, value.result)) + row_bytes
         case Result():  # its weights may be as large as a wide table
             return bytes_held((value.centered, vars(value).get("components")))
         case tuple():

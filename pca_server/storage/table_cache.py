@@ -34,11 +34,12 @@ class _Description:
     notes: tuple[str, ...]
 
 
-SMALLEST_MAPPED = 10**7  # each mapping keeps a file open
+SMALLEST_MAPPED = 10**7  # bytes; smaller arrays are read, as each mapping keeps a file open
 _DESCRIPTION = TypeAdapter(_Description)
 
 
 def load_table(folder: Path) -> Table | None:
+    """Return the table saved in a folder, or None if it is missing or damaged."""
     try:
         description = _DESCRIPTION.validate_json((folder / "table.json").read_bytes())
         values = _load_values(folder / "values.npy")
@@ -68,7 +69,10 @@ def _load_values(path: Path) -> NDArray[Any]:
 
 
 def _save_values(values: Floats, path: Path) -> None:
-    """np.save would go cell by cell if the reading had left spare rows below the table."""
+    """Write an array as a column-major .npy file, a block of columns at a time.
+
+    np.save would go cell by cell if the array is a slice, as when reading left spare rows below it.
+    """
     header = {"descr": values.dtype.str, "fortran_order": True, "shape": values.shape}
     with path.open("wb") as file:
         np.lib.format.write_array_header_1_0(file, header)

@@ -1,4 +1,4 @@
-"""Uploaded files, kept byte for byte. Its random id opens an upload, and its key deletes it."""
+"""Uploaded files, kept byte for byte. Each has a random id to open it and a key to delete it."""
 
 import hashlib
 import os
@@ -19,8 +19,8 @@ from pca_server.state import FORMAT, Snapshot
 from pca_server.storage.disk import Disk, last_change
 
 ID = re.compile(r"[0-9a-f]{32}")
-CHUNK, BETWEEN_QUOTA_CHECKS = 1 << 20, 1 << 26
-DAY = 86_400
+CHUNK_BYTES, BYTES_BETWEEN_QUOTA_CHECKS = 1 << 20, 1 << 26
+DAY_SECONDS = 86_400
 GONE = (
     "The table that this link opens is not on this server. It was deleted or has expired, "
     "or the link is cut off or was made for another server."
@@ -34,7 +34,7 @@ class UploadRecord(BaseModel):
     created: datetime
     key_digest: str
     opening: Snapshot  # what /?data=ID shows
-    attached: tuple[str, ...] = ()  # uploads that came in one file with this, and go with it
+    attached: tuple[str, ...] = ()  # uploads from the same saved analysis, deleted with this one
     is_refused: bool = False  # it gave neither plots nor a question
 
     def is_owned_by(self, key: str) -> bool:
@@ -51,13 +51,16 @@ class Uploads:
 
     @contextmanager
     def receiving(self, stream: IO[bytes]) -> Iterator[str]:
-        """A new id. Its file can be read at once, but stays only if it is published."""
+        """Write a stream to a draft, and yield its new id.
+
+        The file can be read at once, but is removed afterwards unless it has been published.
+        """
         with self.disk.draft(secrets.token_hex(16)) as draft:
             with (draft / "original").open("wb") as file:
                 checked = 0
-                while chunk := stream.read(CHUNK):
+                while chunk := stream.read(CHUNK_BYTES):
                     file.write(chunk)
-                    if file.tell() - checked > BETWEEN_QUOTA_CHECKS:
+                    if file.tell() - checked > BYTES_BETWEEN_QUOTA_CHECKS:
                         checked = file.tell()
                         self.disk.make_room(0)
             self.disk.make_room(0)  # others may have been uploading meanwhile
@@ -70,6 +73,7 @@ class Uploads:
         self.disk.publish(draft, self.folder / upload)
 
     def path(self, upload: str) -> Path:
+        """Return the path of an upload's file, published or not; raise DataError if it is gone."""
         if ID.fullmatch(upload):
             for folder in (self.folder, self.disk.drafts):
                 if (path := folder / upload / "original").exists():
@@ -92,12 +96,13 @@ class Uploads:
         return UploadRecord.model_validate(fields)
 
     def note_use(self, upload: str) -> None:
-        """The folder's time of change is its last use."""
+        """Postpone an upload's expiry by touching its folder, at most once a minute."""
         folder = self.path(upload).parent
         if time.time() - last_change(folder) > 60:
             with suppress(OSError):  # the folder may be read-only
                 os.utime(folder)
 
     def unused_for(self, days: float) -> list[str]:
-        since = time.time() - days * DAY
-        return [own.name for own in self.folder.glob("*") if last_change(own) < since]
+        """Return the ids of the uploads that nobody has opened for that many days."""
+        since = time.time() - days * DAY_SECONDS
+        return [folder.name for folder in self.folder.glob("*") if last_change(folder) < since]

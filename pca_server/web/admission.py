@@ -1,4 +1,4 @@
-"""Whether an upload may begin. None of this needs its bytes."""
+"""Decide whether an upload may begin, before any of its bytes are read."""
 
 import hashlib
 import shutil
@@ -18,13 +18,17 @@ def too_large(backend: Backend) -> RequestEntityTooLarge:
     return RequestEntityTooLarge(f"The file is over the limit of {limit}.")
 
 
-def admit(size: int, client: str, backend: Backend, counts: bool) -> None:
+def admit(size: int, client: str, backend: Backend, is_counted: bool) -> None:
+    """Raise an HTTP error unless the client may upload `size` bytes now.
+
+    If `is_counted`, the attempt counts towards the client's hourly limit.
+    """
     settings = backend.settings
     if not settings.uploads:
         raise Forbidden("Uploads are switched off on this server.")
     if size > settings.max_upload_bytes:
         raise too_large(backend)
-    if _tally(client, backend, counts) >= settings.max_uploads_per_hour:
+    if _tally(client, backend, is_counted) >= settings.max_uploads_per_hour:
         uploads = messages.count(settings.max_uploads_per_hour, "upload")
         minutes = messages.count(60 - int(time() % 3600 // 60), "minute")
         raise TooManyRequests(
@@ -33,8 +37,11 @@ def admit(size: int, client: str, backend: Backend, counts: bool) -> None:
     backend.disk.make_room(size + min(LINKS_SHARE * backend.disk.quota, 1e7))
 
 
-def _tally(client: str, backend: Backend, counts: bool) -> int:
-    """The client's earlier uploads in this hour, on any worker: a file with a byte for each."""
+def _tally(client: str, backend: Backend, is_counted: bool) -> int:
+    """Return how many uploads the client has made this hour; then add one if `is_counted`.
+
+    The tally is a file with a byte for each upload, so that all workers share it.
+    """
     hour = backend.disk.root / "tallies" / str(int(time() // 3600))
     for earlier in hour.parent.glob("*"):
         if earlier.name < hour.name:
@@ -43,6 +50,7 @@ def _tally(client: str, backend: Backend, counts: bool) -> int:
         hour.mkdir(parents=True, exist_ok=True, mode=0o700)
         with (hour / hashlib.sha256(client.encode()).hexdigest()[:16]).open("ab", 0) as file:
             earlier_uploads = file.tell()
-            file.write(b"." * counts)
+            if is_counted:
+                file.write(b".")
             return earlier_uploads
     return 0

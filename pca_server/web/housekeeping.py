@@ -19,7 +19,7 @@ def tidy(backend: Backend) -> None:
         backend.disk_cache.clear_outdated()
         if days := backend.settings.expiry_days:
             for upload in backend.uploads.unused_for(days):
-                with suppress(DataError):  # another worker was first
+                with suppress(DataError):  # another worker has just deleted it
                     backend.delete(upload)
         backend.forget_deleted()
     except OSError as error:
@@ -28,12 +28,12 @@ def tidy(backend: Backend) -> None:
 
 def register(server: Flask, backend: Backend) -> None:
     tidy(backend)
-    last = time.monotonic()
+    last_tidied = time.monotonic()
 
-    # On a request and not by a timer, since a thread would not survive gunicorn's --preload.
+    # Requests trigger this, since a timer's thread would not survive gunicorn's --preload.
     @server.before_request
     def tidy_when_due() -> None:
-        nonlocal last
-        if time.monotonic() - last > EVERY_SECONDS:
-            last = time.monotonic()
+        nonlocal last_tidied
+        if time.monotonic() - last_tidied > EVERY_SECONDS:
+            last_tidied = time.monotonic()
             threading.Thread(target=tidy, args=(backend,), daemon=True).start()

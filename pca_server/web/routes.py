@@ -28,12 +28,14 @@ def register(server: Flask, backend: Backend) -> None:
     # A browser reads no answer until it has sent the whole file, so it asks here first.
     @server.get("/api/admission")
     def admission() -> ResponseReturnValue:
-        admit(request.args.get("bytes", 0, int), str(request.remote_addr), backend, counts=False)
+        admit(
+            request.args.get("bytes", 0, int), str(request.remote_addr), backend, is_counted=False
+        )
         return {}
 
     @server.post("/api/datasets")
     def upload() -> ResponseReturnValue:
-        admit(request.content_length or 0, str(request.remote_addr), backend, counts=True)
+        admit(request.content_length or 0, str(request.remote_addr), backend, is_counted=True)
         request.max_content_length = backend.settings.max_upload_bytes + 1
         try:
             with _progress_for(request.args.get("progress", ""), backend):
@@ -65,7 +67,10 @@ def register(server: Flask, backend: Backend) -> None:
 
 
 def _progress_path(token: str, backend: Backend) -> Path | None:
-    """The uploader makes up the token, since the upload has no id until it has been read."""
+    """Return the path of an upload's progress file, or None if the token is malformed.
+
+    The browser makes up the token, since it learns the upload's id only at the end.
+    """
     return backend.disk.drafts / f"{token}.progress" if ID.fullmatch(token) else None
 
 
@@ -74,7 +79,10 @@ def _progress_for(token: str, backend: Backend) -> AbstractContextManager[None]:
 
 
 def _body() -> IO[bytes]:
-    """Under gunicorn, Flask's own stream would end quietly if the sender broke off."""
+    """Return the request's body as a stream that raises if the sender breaks off.
+
+    Under gunicorn, Flask's stream would just end, and half a file would pass for the whole.
+    """
     if request.content_length is None:
         return request.stream
     return cast(IO[bytes], LimitedStream(request.input_stream, request.content_length))

@@ -8,7 +8,7 @@ TABLE = b"name,a,b\n,m,kg\nx,1.5,2\ny,2.5,<LOD\nz,4,7\nw,3,1\n"
 
 
 class Site:
-    """A server's routes, and beside them the Library of another of its workers."""
+    """A test client for a server, and a Backend that plays another of its workers."""
 
     def __init__(self, folder, **settings):
         self.folder, self.settings = folder, Settings(data_dir=folder, **settings)
@@ -30,7 +30,7 @@ class Site:
         return self.client.delete(f"/api/datasets/{answer.json['id']}", headers=key)
 
     def files(self):
-        """All but the counts of uploads."""
+        """List the files in the data folder, except the hourly tallies of uploads."""
         found = (path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file())
         return sorted(path for path in found if path.parts[0] != "tallies")
 

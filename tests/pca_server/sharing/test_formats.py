@@ -1,7 +1,7 @@
 """What users stored in any format must open in every later release. Never rewrite these fixtures.
 
-Their answers are plain numpy's, from the numbers that the files were made of. `format-1-misread`
-was stored by the release of format 1, from files that it misread; its answers are the right ones.
+The expected answers were computed with plain numpy from the numbers in the files. The release of
+format 1 stored `format-1-misread` from files that it misread; the answers there are the right ones.
 """
 
 import json
@@ -49,17 +49,17 @@ def check(workspace, wanted):
 
 
 @pytest.mark.parametrize(("stored", "wanted"), LINKS)
-def test_a_link(old_site, stored, wanted):
+def test_an_old_link_opens(old_site, stored, wanted):
     check(Workspace.at(wanted["link"], old_site(stored).backend), wanted)
 
 
 @pytest.mark.parametrize("stored", [name for name in ANSWERS if "saved" in ANSWERS[name]])
-def test_a_saved_analysis(site, stored):
+def test_an_old_saved_analysis_opens(site, stored):
     upload = site.upload((FIXTURES / stored / "analysis.eigenlens").read_bytes())
     check(Workspace.at(f"?data={upload}", site.backend), ANSWERS[stored]["saved"])
 
 
-def test_a_key(old_site):
+def test_an_old_key_deletes_its_upload_and_links(old_site):
     site, answers = old_site("format-1"), ANSWERS["format-1"]
     upload = answers["links"][0]["link"].removeprefix("?data=")
     site.client.delete(f"/api/datasets/{upload}", headers={"Eigenlens-Key": answers["key"]})

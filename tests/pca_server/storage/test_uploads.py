@@ -20,9 +20,9 @@ from pca_server.web.housekeeping import tidy
 WINE = EXAMPLES["wine"].path.read_bytes()
 
 
-def age(path, days):
-    for own in [path, *path.rglob("*")]:
-        os.utime(own, (time.time() - days * 86_400,) * 2)
+def backdate(folder, days):
+    for path in [folder, *folder.rglob("*")]:
+        os.utime(path, (time.time() - days * 86_400,) * 2)
 
 
 def test_only_the_key_deletes_and_then_nothing_is_left(site):
@@ -36,7 +36,7 @@ def test_only_the_key_deletes_and_then_nothing_is_left(site):
         assert (
             site.client.delete(f"/api/datasets/{upload}", headers=dict(headers)).status_code == 403
         )
-    assert [site.delete(own).status_code for own in (answer, other, other)] == [200, 200, 404]
+    assert [site.delete(posted).status_code for posted in (answer, other, other)] == [200, 200, 404]
     assert not site.files()
     for link in links:  # though this worker still has the table in memory
         with pytest.raises(DataError, match="deleted"):
@@ -65,7 +65,7 @@ def test_a_full_quota_evicts_only_cache_and_leaves_room_for_links(open_site):
         uploads.append(answer.json["id"])
         assert sum((site.folder / path).stat().st_size for path in site.files()) <= 100_000
     assert "no room" in answer.json["error"]
-    assert len(uploads) == 6  # of 12.9 kB each and a record, so no cache stood in their way
+    assert len(uploads) == 6  # as many as fit with no cache, at 12.9 kB and a record each
     assert all(site.backend.uploads.path(upload).read_bytes() == WINE for upload in uploads)
     link = full_link(State(Source("data", uploads[0])), site.backend, longest=0)
     assert len(Workspace.at(link, site.backend).table) == 178
@@ -75,7 +75,7 @@ def test_a_full_quota_evicts_only_cache_and_leaves_room_for_links(open_site):
 def test_only_an_unused_upload_expires_and_only_if_the_host_says(open_site, expiry):
     site = open_site(expiry_days=expiry)
     used, unused = site.upload(), site.upload()
-    age(site.folder, days=400)
+    backdate(site.folder, days=400)
     Workspace.at(f"?data={used}", site.backend)
     restarted = open_site(expiry_days=expiry).backend
     assert (used in restarted.uploads, unused in restarted.uploads) == (True, expiry is None)
@@ -83,7 +83,7 @@ def test_only_an_unused_upload_expires_and_only_if_the_host_says(open_site, expi
 
 def test_abandoned_drafts_are_cleared_but_not_live_ones(site):
     with site.backend.disk.draft() as old, site.backend.disk.draft() as live:
-        age(old, days=1)
+        backdate(old, days=1)
         tidy(site.backend)
         assert (old.exists(), live.exists()) == (False, True)
 
@@ -117,14 +117,14 @@ def test_a_saved_analysis_opens_on_another_server(site, open_site):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_saved_example_carries_its_data(site, name):
     file = site.client.get(f"/export/analysis.eigenlens?example={name}").data
-    pages = [
+    workspaces = [
         Workspace.at(link, site.backend)
         for link in (f"?example={name}", f"?data={site.upload(file)}")
     ]
     np.testing.assert_allclose(
-        *(workspace.analysis.result.eigenvalues for workspace in pages), rtol=1e-10
+        *(workspace.analysis.result.eigenvalues for workspace in workspaces), rtol=1e-10
     )
-    assert pages[0].colouring.column == pages[1].colouring.column
+    assert workspaces[0].colouring.column == workspaces[1].colouring.column
 
 
 def test_a_damaged_saved_analysis_is_named(site):

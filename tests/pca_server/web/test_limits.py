@@ -27,7 +27,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize(
-    ("setting", "enough", "too_little", "forms", "told"),
+    ("setting", "enough", "too_little", "forms", "message"),
     [
         ("max_upload_mb", len(ROWS) / 1e6, 0.02, ["csv"], "over the limit of 20 kB"),
         ("max_unpacked_mb", 1, 0.01, ["gzip", "xlsx", "parquet"], "Unpacked"),
@@ -38,21 +38,25 @@ FORMS = {
         ("uploads", True, False, ["csv"], "switched off"),
     ],
 )
-def test_a_limit(open_site, setting, enough, too_little, forms, told):
+def test_an_upload_over_a_limit_is_refused_and_leaves_nothing(
+    open_site, setting, enough, too_little, forms, message
+):
     roomy, tight = open_site("a", **{setting: enough}), open_site("b", **{setting: too_little})
     for form in forms:
         assert roomy.post(FORMS[form]).status_code == 200, form
         answer = tight.post(FORMS[form])
         assert 400 <= answer.status_code < 500, form
-        assert told in answer.json["error"]
+        assert message in answer.json["error"]
     assert not tight.files()
 
 
-@pytest.mark.parametrize(("setting", "told"), [("max_upload_mb", "limit"), ("max_disk_mb", "room")])
-def test_a_body_of_no_stated_length_is_held_to_the_limits(open_site, setting, told):
+@pytest.mark.parametrize(
+    ("setting", "message"), [("max_upload_mb", "limit"), ("max_disk_mb", "room")]
+)
+def test_a_body_of_no_stated_length_is_held_to_the_limits(open_site, setting, message):
     site = open_site(**{setting: 0.02})
     chunked = {"wsgi.input_terminated": True, "HTTP_TRANSFER_ENCODING": "chunked"}
-    assert told in site.post(ROWS, environ_overrides=chunked).json["error"]
+    assert message in site.post(ROWS, environ_overrides=chunked).json["error"]
     assert not site.files()
 
 
@@ -63,7 +67,7 @@ def test_only_uploads_may_be_large(site):
 
 def test_uploads_are_counted_for_each_client_across_workers(open_site, monkeypatch):
     monkeypatch.setattr("pca_server.web.admission.time", lambda: 3600 * 1000 + 60)
-    first, second = (open_site(max_uploads_per_hour=2, proxies=1) for _ in "12")
+    first, second = (open_site(max_uploads_per_hour=2, proxies=1) for _ in range(2))
 
     def post(site, client):
         return site.post(headers={"X-Forwarded-For": f"forged, {client}"})
@@ -77,6 +81,7 @@ def test_uploads_are_counted_for_each_client_across_workers(open_site, monkeypat
 
 @contextmanager
 def occupied(jobs):
+    """Hold one of the turns for heavy work in another thread."""
     started, done = threading.Event(), threading.Event()
 
     def work():
@@ -96,7 +101,7 @@ def test_heavy_work_waits_its_turn_but_light_work_does_not(open_site, monkeypatc
     site = open_site(max_heavy_jobs=1)
     jobs = site.backend.heavy_jobs
     with occupied(jobs), monkeypatch.context() as patch:
-        patch.setattr(jobs, "PATIENCE_SECONDS", 0.01)
+        patch.setattr("pca_server.jobs.TURN_WAIT_SECONDS", 0.01)
         with jobs.turn(150 * 4):
             pass
         with pytest.raises(Busy, match="Try again"), jobs.turn(1e9):
