@@ -1,14 +1,16 @@
 """From a file's bytes to a Table.
 
-formats                which kind of file it is, by its content
-text, separator        a text file's records: rows of cells, still as typed
-survey, layout         which records are titles, names, units and data
-delimited, rows        the data records as columns, by the fast route or line by line
-sheets, parquet, labelled   the same for the other formats
-numbers, column_kinds  which cells and columns are numbers
-answers, missing_codes which words are numbers, and which numbers are gaps
-remarks, summaries     which rows are not data
-assemble               the Table, with a note for each decision
+formats          which kind of file it is, by its content, and which reader it needs
+text/            the reader of delimited text
+sheets           the reader of workbooks; sheet_markup finds what is hidden or merged in them
+parquet          the reader of Parquet
+spss_and_stata   the reader of SPSS and Stata files
+limits           how large a file may be
+records          a file's lines split into cells, still as typed
+header/          which records are titles, names, units and data
+cells/           which cells and columns are numbers, and which numbers stand for gaps
+rows/            which rows are remarks or summaries, and not data
+assembly         the Table, with a note for each decision
 """
 
 from os import PathLike
@@ -34,16 +36,16 @@ def read_table(
     Whatever `dialect` leaves open is worked out, and reported in the table's own `dialect` and
     `notes`. Raises `DataError` with the cause.
     """
-    with opened(Path(path), limits) as (found, content):
-        return found.read(content, dialect, limits)
+    with opened(Path(path), limits) as (file_format, content):
+        return file_format.read(content, dialect, limits)
 
 
 def preview(path: Path, dialect: Dialect, limits: ReadLimits) -> tuple[Format, Preview]:
-    """A file's format, and its top split into cells; it works where no table can be read."""
-    with opened(path, limits) as (found, content):
+    """Return a file's format and its first records, even if no table can be read from it."""
+    with opened(path, limits) as (file_format, content):
+        if file_format.preview is None:
+            return file_format, Preview(dialect)
         try:
-            return found, found.preview(content, dialect, limits) if found.preview else Preview(
-                dialect
-            )
+            return file_format, file_format.preview(content, dialect, limits)
         except ReadError:  # as with a wrong encoding, which the user can then change
-            return found, Preview(dialect)
+            return file_format, Preview(dialect)

@@ -26,7 +26,7 @@ class Format(NamedTuple):
     read: Callable[[Path, Dialect, ReadLimits], Table]
     settings: tuple[str, ...]  # the fields of a Dialect that the format leaves open
     preview: Callable[[Path, Dialect, ReadLimits], Preview] | None = None
-    cells_per_byte: float = 10  # roughly, at the most
+    cells_per_byte: float = 10  # a rough upper bound, for judging a file by its size
 
 
 TEXT_SETTINGS = ("separator", "header", "decimal", "encoding", "uneven")
@@ -60,7 +60,7 @@ NOT_TABLES = {
 
 @contextmanager
 def opened(path: Path, limits: ReadLimits) -> Iterator[tuple[Format, Path]]:
-    """The file's format, and where its unpacked bytes are."""
+    """Yield a file's format and its path, or the path of an unpacked copy if it is gzipped."""
     if not _start_of(path).startswith(GZIP):
         yield _format_of(path), path
         return
@@ -71,7 +71,7 @@ def opened(path: Path, limits: ReadLimits) -> Iterator[tuple[Format, Path]]:
 
 
 def likely_cells(path: Path) -> float:
-    """Roughly how many cells a file holds, from its size alone."""
+    """Estimate how many cells a file holds, from its size and format."""
     is_packed = _start_of(path).startswith(GZIP)
     return path.stat().st_size * (10 if is_packed else _format_of(path).cells_per_byte)
 

@@ -1,4 +1,4 @@
-"""How large a file may be. Each check comes before the work that it would spare."""
+"""Limits on a file's size. Readers check them before the costly work, not after it."""
 
 import math
 from dataclasses import dataclass

@@ -26,14 +26,14 @@ def read_parquet(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
 
     try:
         file = parquet.ParquetFile(path)
-        about = file.metadata
-        limits.check_shape(about.num_rows, about.num_columns)
-        stored = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
-        # As text, a cell takes two bytes at the very least.
-        limits.check_unpacked(max(stored, 2 * about.num_rows * about.num_columns))
-        if not about.num_rows or not about.num_columns:
+        metadata = file.metadata
+        limits.check_shape(metadata.num_rows, metadata.num_columns)
+        stored = sum(metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups))
+        # Parquet packs tightly, so also count the two bytes that a cell would take as text.
+        limits.check_unpacked(max(stored, 2 * metadata.num_rows * metadata.num_columns))
+        if not metadata.num_rows or not metadata.num_columns:
             raise FormatError("The Parquet file has no rows.")
-        raw, fields = _gather(file), file.schema_arrow.names
+        raw, fields = _read_columns(file), file.schema_arrow.names
         index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
     except (pa.ArrowException, OSError, UnicodeError, JSONDecodeError):
         raise FormatError("The Parquet file is damaged or cut short. Export it again.") from None
@@ -42,7 +42,7 @@ def read_parquet(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
     return replace(build_table(raw, names, dialect), row_names=row_names)
 
 
-def _gather(file: Any) -> RawColumns:
+def _read_columns(file: Any) -> RawColumns:
     fields, inexact = list(file.schema_arrow), _inexact_integers(file)
     is_number = [_is_number(field.type) and field.name not in inexact for field in fields]
     store = ColumnStore(file.metadata.num_rows, len(fields), np.flatnonzero(is_number).tolist())
@@ -66,7 +66,7 @@ def _is_number(kind: pa.DataType) -> bool:
 
 
 def _inexact_integers(file: Any) -> set[str]:
-    """The columns that a float would spoil, such as long identifiers."""
+    """Return the names of the integer columns too large for a float, such as long identifiers."""
     long = [field.name for field in file.schema_arrow if field.type in (pa.int64(), pa.uint64())]
     return {
         name
@@ -77,6 +77,7 @@ def _inexact_integers(file: Any) -> set[str]:
 
 
 def _converted(column: pa.Array, is_number: bool) -> pa.Array:
+    """Return a column as floats if `is_number`, and otherwise as text."""
     kind = column.type
     if is_number:
         return column if kind == pa.float64() else column.cast(pa.float64(), safe=False)
@@ -84,5 +85,5 @@ def _converted(column: pa.Array, is_number: bool) -> pa.Array:
         return pa.array([str(cell or "") for cell in column.to_pylist()], pa.string())
     try:
         return column.cast(pa.string()).fill_null("")
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, or bytes that are no text
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, or bytes that are not text
         return pa.repeat(f"({kind})", len(column))

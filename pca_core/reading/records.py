@@ -10,6 +10,7 @@ from pca_core.reading.limits import ReadLimits
 
 HEAD_RECORDS, HEAD_CELLS, HEAD_FULL_ROWS = 500, 20_000, 8
 MOST_WIDE_COMMENTS = LONGEST_FOOTER = 100
+# A line starting with #, //, !word or @word; but #N/A and #DIV/0! are spreadsheet errors.
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|//|[!@][A-Za-z]")
 
 
@@ -19,6 +20,7 @@ class Record(NamedTuple):
 
     @property
     def filled(self) -> list[str]:
+        """The cells that are not blank."""
         return [cell for cell in self.cells if cell.strip()]
 
     @property
@@ -32,11 +34,12 @@ class Record(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The start of the record, quoted for a message."""
         return messages.quoted(" ".join(self.filled[:20]))
 
 
 class Preview(NamedTuple):
-    """The top of a file, as it was split."""
+    """A file's first records, with the dialect that split them and a workbook's sheet names."""
 
     dialect: Dialect
     records: Sequence[Record] = ()
@@ -44,6 +47,7 @@ class Preview(NamedTuple):
 
 
 def take_head(records: Iterable[Record], limits: ReadLimits = ReadLimits()) -> list[Record]:
+    """Return the head of a file: enough of its first records to find the header in."""
     head: list[Record] = []
     cells = widest = 0
     for record in records:

@@ -29,14 +29,16 @@ XLSX_FORMULA = re.compile(rb"f(?<=[<:]f)[\s/>]")  # a leading letter is the fast
 _FORMULA = rb"<(?:\w++:)?f\b[^<>]*+(?:(?<=/)>|>[^<]*+</[^<>]++>)\s*+"
 _VALUE = rb"<(?:\w++:)?v\b[^<>]*+"
 XLSX_NONZERO_RESULT = re.compile(_FORMULA + _VALUE + rb"(?<!/)>(?!0?<)")
+# A cell whose formula lacks a result. An empty <v> is a result only if the type is "str".
 XLSX_NO_RESULT = re.compile(
-    rb"""<(?:\w++:)?c\b(?:(?=[^<>]*?["']str["'])[^<>]*+>\s*+%b(?!%b)|"""  # text: any <v> will do
+    rb"""<(?:\w++:)?c\b(?:(?=[^<>]*?["']str["'])[^<>]*+>\s*+%b(?!%b)|"""
     rb"""(?![^<>]*?["']str["'])[^<>]*+>\s*+%b(?!%b(?<!/)>[^<]))""" % ((_FORMULA, _VALUE) * 2)
 )
+# Signs of something hidden, of a merge, and of a formula whose cell has no text.
 ODS_SIGNS = (
     re.compile(rb"""visibility\s*=\s*["'](?:collapse|filter)"""),
     re.compile(rb"""-spanned\s*=\s*["'](?!1["'])"""),
-    re.compile(rb""":formula\s*=\s*(?:"[^"]*+"|'[^']*+')[^<>]*+(?!(?<!/)>\s*+<[^/])"""),  # no text
+    re.compile(rb""":formula\s*=\s*(?:"[^"]*+"|'[^']*+')[^<>]*+(?!(?<!/)>\s*+<[^/])"""),
 )
 
 
@@ -82,7 +84,7 @@ def _read_xls(content: bytes, sheet: str, height: int, width: int) -> Markup:
         formatting_info=True,
         on_demand=True,
         ragged_rows=True,
-        ignore_workbook_corruption=True,  # calamine has managed to read it
+        ignore_workbook_corruption=True,  # calamine has already read its values
         logfile=io.StringIO(),  # or warnings are printed
     ) as book:
         found = book.sheet_by_name(sheet)
@@ -102,14 +104,14 @@ def _read_xlsx(archive: zipfile.ZipFile, sheet: str, height: int, width: int) ->
 
     hidden_rows, is_hidden_column, uncalculated, row = set(), np.zeros(width, bool), [], -1
     for _, element in _walk(xml, "end"):
-        tag = _name(element.tag)
+        tag = _local_name(element.tag)
         if tag == "col" and element.get("hidden") in TRUE:
-            first, last = _positive(element.attrib["min"]), _positive(element.attrib["max"])
+            first, last = _positive_int(element.attrib["min"]), _positive_int(element.attrib["max"])
             is_hidden_column[first - 1 : last] = True
         elif tag == "sheetData" or (tag == "row" and not check_rows):  # columns precede rows
             break
         elif tag == "row":
-            row = _positive(element.get("r", row + 2)) - 1
+            row = _positive_int(element.get("r", row + 2)) - 1
             if element.get("hidden") in TRUE and row < height:
                 hidden_rows.add(row)
             if check_cells:
@@ -127,10 +129,10 @@ def _find_xlsx_sheet(archive: zipfile.ZipFile, sheet: str) -> tuple[bytes, bool]
     targets = {link["Id"]: target for link, target in _links(archive, path)}
     sheet_ids, asks_to_calculate = {}, False
     for _, element in _walk(_part(archive, path), "end"):
-        attributes = {_name(key): value for key, value in element.items()}
-        if _name(element.tag) == "sheet":
+        attributes = {_local_name(key): value for key, value in element.items()}
+        if _local_name(element.tag) == "sheet":
             sheet_ids[attributes.get("name")] = attributes.get("id", "")
-        elif _name(element.tag) == "calcPr":
+        elif _local_name(element.tag) == "calcPr":
             asks_to_calculate = attributes.get("fullCalcOnLoad") in TRUE
     return _part(archive, targets[sheet_ids[sheet]]), asks_to_calculate
 
@@ -152,9 +154,9 @@ def _xlsx_uncalculated(cells: Element, row: int, doubt_zeros: bool) -> Iterator[
             letters = address.rstrip("0123456789").upper()
             if not re.fullmatch("[A-Z]{1,3}", letters):
                 raise ValueError(f"{address} is not the address of a cell")
-            row = _positive(address[len(letters) :]) - 1
+            row = _positive_int(address[len(letters) :]) - 1
             column = sum((ord(c) - ord("A") + 1) * 26**i for i, c in enumerate(letters[::-1])) - 1
-        texts = {_name(child.tag): child.text for child in cell}
+        texts = {_local_name(child.tag): child.text for child in cell}
         if "f" in texts and "is" not in texts:  # <is> holds a result as inline text
             kind, value = cell.get("t", "n"), texts.get("v")
             is_missing = "v" not in texts if kind == "str" else not value  # "" is a text's result
@@ -181,7 +183,7 @@ def _read_ods(xml: bytes, sheet: str, height: int, width: int) -> Markup:
         next_row = rows.stop
         if is_hidden:
             hidden_rows.update(rows)
-        for cell in element:  # those that a merge covers take up columns too
+        for cell in element:  # cells that a merge covers take up columns too
             columns = _ods_run(cell, "columns-repeated", columns.stop, width)
             if not (rows and columns):
                 break
@@ -200,7 +202,7 @@ def _read_ods(xml: bytes, sheet: str, height: int, width: int) -> Markup:
 
 def _ods_rows_and_columns(xml: bytes, sheet: str) -> Iterator[Element]:
     """Yield the sheet's column and row elements in order, whatever groups or headers hold them."""
-    tables = []  # the names of those now open: a cell or a drawing may hold a table too
+    tables = []  # the names of the open tables: a cell or a drawing may hold a table too
     for event, element in _walk(xml, "start", "end"):
         if element.tag == TABLE + "table":
             if event == "start":
@@ -216,7 +218,7 @@ def _ods_rows_and_columns(xml: bytes, sheet: str) -> Iterator[Element]:
 def _ods_run(element: Element, count: str, start: int, limit: int) -> range:
     """Return the rows or columns that an element repeats over or spans, cut off at `limit`."""
     length = int(element.get(f"{TABLE}number-{count}", 1)) or 1  # pandas writes 0 for "no span"
-    return range(start, min(start + _positive(length), limit))
+    return range(start, min(start + _positive_int(length), limit))
 
 
 def _part(archive: zipfile.ZipFile, path: str) -> bytes:
@@ -231,12 +233,12 @@ def _walk(xml: bytes, *events: Literal["start", "end"]) -> Iterator[tuple[str, E
     return iterparse(io.BytesIO(xml), events)
 
 
-def _name(tag: str) -> str:
-    """Drop the namespace, which differs between ordinary and Strict xlsx."""
+def _local_name(tag: str) -> str:
+    """Return a tag without its namespace, which differs between ordinary and Strict xlsx."""
     return tag.rpartition("}")[2]
 
 
-def _positive(text: str | int) -> int:
+def _positive_int(text: str | int) -> int:
     if (number := int(text)) < 1:
         raise ValueError(f"{number} is not a position or a count")
     return number

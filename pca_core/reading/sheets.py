@@ -31,8 +31,8 @@ from pca_core.reading.sheet_markup import Cell, Markup, read_markup
 from pca_core.roles.reasons import RowReason
 from pca_core.table import Table, spell
 
-BYTES_PER_CELL = 32  # a blank one too
-SMALLEST_CODE = 1e15  # so many digits suggest an identifier
+BYTES_PER_CELL = 32  # in memory, even if it is blank
+SMALLEST_CODE = 1e15  # a number this long is probably an identifier
 Rows = list[list[Any]]
 
 
@@ -52,6 +52,7 @@ class Sheet:
 
     @property
     def has_table(self) -> bool:
+        """Whether the sheet has three rows of numbers near its top, or formulas in their place."""
         numeric = (row for row in self.rows[:200] if sum(map(_is_number, row)) >= 2)
         return len(list(islice(numeric, 3))) == 3 or len(self.markup.uncalculated) >= 6
 
@@ -79,7 +80,7 @@ def preview_workbook(path: Path, dialect: Dialect, limits: ReadLimits) -> Previe
 
 
 def _open_sheet(path: Path, chosen: str | None, limits: ReadLimits) -> tuple[Sheet, list[str]]:
-    """The chosen sheet, or else the first visible one with a table; and the names of all."""
+    """Return the chosen sheet, or else the first visible one with a table, and all sheet names."""
     content, sheets = path.read_bytes(), []
     try:
         if zipfile.is_zipfile(path):
@@ -92,7 +93,9 @@ def _open_sheet(path: Path, chosen: str | None, limits: ReadLimits) -> tuple[She
                 f"There is no sheet {messages.quoted(chosen)}, only {messages.named(names)}."
             )
         visible = [
-            s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible
+            sheet.name
+            for sheet in workbook.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
         ]
         for name in visible if chosen is None else [chosen]:
             sheets.append(_load_sheet(workbook, content, name, limits))
@@ -133,7 +136,7 @@ def _load_sheet(workbook: CalamineWorkbook, content: bytes, name: str, limits: R
 
 
 def _fill_merged(rows: Rows, merged: list[tuple[Cell, Cell]]) -> None:
-    """Give a cell merged down to each of its rows, and a heading merged across to each column."""
+    """Copy a cell merged downwards to each of its rows, and a merged heading to each column."""
     for (top, left), (bottom, right) in merged:
         if top >= len(rows) or left >= len(first := rows[top]):
             continue
@@ -149,7 +152,7 @@ def _fill_merged(rows: Rows, merged: list[tuple[Cell, Cell]]) -> None:
 
 
 def _check_formulas(sheet: Sheet, dialect: Dialect) -> list[str]:
-    """Refuse a sheet whose data has formulas with no results, or else give a note on them."""
+    """Return a note on uncalculated formulas, or raise ReadError if the dialect refuses them."""
     if not (cells := sheet.markup.uncalculated):
         return []
     with_numbers = [row for row, values in enumerate(sheet.rows) if any(map(_is_number, values))]
@@ -168,10 +171,10 @@ def _check_formulas(sheet: Sheet, dialect: Dialect) -> list[str]:
 
 
 def _columns_of(rows: list[tuple[int, Sequence[object]]]) -> RawColumns:
-    """A column that holds only numbers and blanks is taken as it is; any other, as text."""
+    """Turn rows into columns: as numbers if they hold only numbers and blanks, else as text."""
     lines, cells = np.array([line for line, _ in rows]), np.array([row for _, row in rows], object)
     kinds = np.frompyfunc(type, 1, 1)(cells)
-    is_number = (kinds == float) | (kinds == int)  # noqa: E721 (of each cell)
+    is_number = (kinds == float) | (kinds == int)  # noqa: E721 (compares each cell's type)
     values = np.where(is_number, cells, np.nan).astype(np.float64, order="F")
     is_amount = np.abs(values) < SMALLEST_CODE
     is_plain = (is_amount | (cells == "")).all(axis=0) & is_amount.any(axis=0)
@@ -189,7 +192,8 @@ def _is_number(cell: object) -> bool:
 def _as_text(cell: object) -> str:
     if isinstance(cell, float):
         text = spell(cell)
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.234 is ambiguous
+        # Write 1.234 as 1.2340, so that its point cannot be taken for a thousands separator.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
     if isinstance(cell, datetime.date | datetime.time):
         return cell.isoformat()
     return str(cell)

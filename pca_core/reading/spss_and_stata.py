@@ -33,14 +33,14 @@ def _read(program: str, function: str, path: Path, dialect: Dialect, limits: Rea
 
     read = getattr(pyreadstat, function)
     try:
-        _, about = read(path, metadataonly=True)
-        width = max(about.number_columns, 1)
-        limits.check_shape(about.number_rows or 0, width)
-        limits.check_unpacked(2 * (about.number_rows or 0) * width)
+        _, metadata = read(path, metadataonly=True)
+        width = max(metadata.number_columns, 1)
+        limits.check_shape(metadata.number_rows or 0, width)
+        limits.check_unpacked(2 * (metadata.number_rows or 0) * width)
         # A file need not say how many rows it has.
         most_rows = int(min(limits.cells, limits.unpacked_bytes / 2) // width) + 1
         # pyreadstat blanks the values that the file declares missing.
-        frame, about = read(path, row_limit=0 if about.number_rows else most_rows)
+        frame, metadata = read(path, row_limit=0 if metadata.number_rows else most_rows)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
         raise FormatError(f"The {program} file is damaged or cut short. Save it again.") from None
     limits.check_shape(*frame.shape)
@@ -49,21 +49,21 @@ def _read(program: str, function: str, path: Path, dialect: Dialect, limits: Rea
 
     raw, notes = _columns_of(frame), []
     labels = {
-        column: about.variable_value_labels[name]
+        column: metadata.variable_value_labels[name]
         for column, name in enumerate(frame.columns)
-        if name in about.variable_value_labels and column not in raw.texts
+        if name in metadata.variable_value_labels and column not in raw.texts
     }
     if unanswered := [n for n in labels if _blank_non_answers(raw.values[:, n], labels[n])]:
         named = messages.named(frame.columns[unanswered].tolist())
         notes.append(f'Counted values labelled as no answer ("Refused") as missing in {named}.')
     table = build_table(raw, frame.columns.tolist(), dialect)
-    descriptions = tuple(label or "" for label in about.column_labels)
+    descriptions = tuple(label or "" for label in metadata.column_labels)
     table = replace(
         table,
         annotations=(descriptions,) if any(descriptions) else (),
         notes=(*notes, *table.notes),
     )
-    return _with_labels(table, labels, about.variable_measure)
+    return _with_labels(table, labels, metadata.variable_measure)
 
 
 def _columns_of(frame: pd.DataFrame) -> RawColumns:
@@ -89,7 +89,7 @@ def _blank_non_answers(values: Floats, labels: dict[float, str]) -> bool:
 def _with_labels(
     table: Table, labels: dict[int, dict[float, str]], measures: dict[str, str]
 ) -> Table:
-    """Columns of labelled values keep their numbers, and get the labels as their text."""
+    """Return the table with value labels as their columns' text; the numbers are kept."""
     texts, scores = dict(table.texts), {}
     for column, by_value in labels.items():
         codes, values = pd.factorize(table.values[:, column])

@@ -1,4 +1,4 @@
-"""Weigh the first records of a file: which are titles, names, units and data?"""
+"""Count the words and numbers in a file's first records, to tell titles, names and data apart."""
 
 from collections import Counter
 from itertools import takewhile
@@ -12,14 +12,14 @@ from pca_core.reading.records import Record
 
 
 class HeadCounts:
-    """Counts of words and numbers in each record of the head."""
+    """Counts of words and numbers in each record of a file's head. Rows are positions in it."""
 
     def __init__(self, head: list[Record]) -> None:
         self.head = head
         lengths = np.array([len(record.cells) for record in head])
         self.cells = cells = read_grid([record.cells for record in head], int(lengths.max()))
         self.comment = np.array([record.is_comment for record in head])
-        if not cells.number[~self.comment].any():  # every row's name starts with such a mark
+        if not cells.number[~self.comment].any():  # the rows' names only look like comments
             self.comment &= ~cells.number.any(1)
         number, word = cells.number & ~self.comment[:, None], cells.word
 
@@ -30,51 +30,58 @@ class HeadCounts:
         self.width = votes.most_common(1)[0][0]
         body = (lengths == self.width) & number.any(1)
         self.numeric = number[body].sum(0) >= np.maximum(word[body].sum(0), 1)
-        self.used = int((~cells.blank[body]).any(0).sum()) or self.width
+        self.used_columns = int((~cells.blank[body]).any(0).sum()) or self.width
 
         self.filled = (~cells.blank).sum(1)
         self.numbers, self.words = number[:, self.numeric].sum(1), word[:, self.numeric].sum(1)
         # A pair such as "Year, 2020" above a wider table is a title, though it holds a number.
-        solid = (self.numbers > self.words) & (self.filled >= min(3, self.used))
-        candidates = [solid & (lengths >= self.width), self.numbers > self.words]
-        self.first_solid = next((int(found.argmax()) for found in candidates if found.any()), None)
+        is_data = (self.numbers > self.words) & (self.filled >= min(3, self.used_columns))
+        candidates = [is_data & (lengths >= self.width), self.numbers > self.words]
+        self.first_data_row = next(
+            (int(found.argmax()) for found in candidates if found.any()), None
+        )
 
     def find_header(self, dialect: Dialect) -> int | None:
-        if self.first_solid is None:
+        """Return the row that holds the columns' names, or None if there is none."""
+        if self.first_data_row is None:
             return int(np.argmax(self.filled >= self.filled.max()))
-        above = [row for row in range(self.first_solid) if self._may_be_header(row, dialect)]
+        above = [row for row in range(self.first_data_row) if self._may_be_header(row, dialect)]
         best = max(above, key=self._header_merit, default=None)
-        if best is not None and self._variety(best) > self.used / 2:
+        if best is not None and self._distinct_cells(best) > self.used_columns / 2:
             return best
-        firsts = [record.cells[0].strip() for record in self.head[self.first_solid :]]
-        if is_header_of_numbers(self.cells.at(np.s_[self.first_solid :]), self.numeric, firsts):
-            return self.first_solid
+        first_cells = [record.cells[0].strip() for record in self.head[self.first_data_row :]]
+        if is_header_of_numbers(
+            self.cells.at(np.s_[self.first_data_row :]), self.numeric, first_cells
+        ):
+            return self.first_data_row
         return best
 
     def rows_above(self, header: int | None) -> list[int]:
-        """Rows of words, as wide as the table, that lead up to the header: its columns' groups."""
-        if header is None or self.first_solid is None:
+        """Return the rows of words just above the header that describe or group its columns."""
+        if header is None or self.first_data_row is None:
             return []
         rows = []
         for row in reversed(range(header)):
             if self.head[row].line + 1 != self.head[row + 1].line:
                 break
             if self.comment[row]:  # as in "!Sample_title", with a cell for every column
-                rows += [row] if len(self.head[row].filled) == self.width > 2 else []
-            elif self._fits(row) and self.words[row] > 1:
+                if len(self.head[row].filled) == self.width > 2:
+                    rows.append(row)
+            elif self._fits_width(row) and self.words[row] > 1:
                 rows.append(row)
             else:
                 break
         return [row for row in reversed(rows) if self.head[row].cells[0][:2] != "# "]
 
     def rows_below(self, header: int | None) -> list[int]:
-        """Comments, and rows of words such as units, between the header and the data."""
-        if header is None or self.first_solid is None:
+        """Return the comments, and rows of words such as units, between the header and the data."""
+        if header is None or self.first_data_row is None:
             return []
         return list(takewhile(self._is_annotation, range(header + 1, len(self.head))))
 
     def start_without_header(self) -> int:
-        start = self.first_solid or 0
+        """Return the row where the data starts in a file that has no header."""
+        start = self.first_data_row or 0
         while start and self._is_sparse_data(start - 1):
             if self.head[start - 1].line + 1 != self.head[start].line:
                 break
@@ -82,6 +89,7 @@ class HeadCounts:
         return start
 
     def names_in(self, header: int, start: int) -> list[str]:
+        """Return the columns' names from the header row, given the row where the data starts."""
         record = self.head[header]
         names = record.cells[: record.extent]
         if record.is_comment and record.cells[0] != "#":
@@ -95,43 +103,50 @@ class HeadCounts:
         return names + [""] * (self.width - len(names))
 
     def _is_sparse_data(self, row: int) -> bool:
+        """Say whether a row just above the first clear row of data is data too, despite gaps."""
         if self.comment[row]:
             return self.head[row].cells[0].strip() != "#" and self._is_data_despite_its_mark(row)
-        is_full = self.filled[row] >= max(self.used, 3)
+        is_full = self.filled[row] >= max(self.used_columns, 3)
         return bool(self.numbers[row] > self.words[row] or (is_full and not self.words[row]))
 
     def _has_row_names(self, start: int) -> bool:
-        """R writes no name above its row names."""
-        firsts = [record.cells[0] for record in self.head[start:]]
+        """Say whether the first column holds row names, above which R writes no header cell."""
+        first_cells = [record.cells[0] for record in self.head[start:]]
         values = self.cells.with_point[start:, 0]
         return (
             not self.cells.blank[start:, self.width - 1].all()
-            and len(set(firsts)) == len(firsts)
+            and len(set(first_cells)) == len(first_cells)
             and not (values % 1 > 0).any()
         )
 
-    def _fits(self, row: int) -> bool:
+    def _fits_width(self, row: int) -> bool:
         record = self.head[row]
         lone_hash = record.cells[0] == "#" and record.extent == self.width + 1
         return lone_hash or (record.extent <= self.width <= len(record.cells) + 1)
 
     def _may_be_header(self, row: int, dialect: Dialect) -> bool:
-        # Every sentence has spaces, so there only the count tells a header from a title.
+        # If spaces separate the cells, only their number tells a header from a title.
         must_fit = dialect.separator == " " or self.comment[row]
         return bool(
             self.words[row] >= max(self.numbers[row], 1)
-            and self.filled[row] >= self.used / 2
-            and (self._fits(row) or (self.filled[row] > 2 and not must_fit))
+            and self.filled[row] >= self.used_columns / 2
+            and (self._fits_width(row) or (self.filled[row] > 2 and not must_fit))
         )
 
-    def _variety(self, row: int) -> int:
+    def _distinct_cells(self, row: int) -> int:
         return len(set(self.head[row].filled))
 
     def _header_merit(self, row: int) -> tuple[bool, bool, bool, float, int]:
-        """Best: of the data's width, in its paragraph, and the first that names each column."""
-        assert self.first_solid is not None
-        paragraph = self.head[self.first_solid].line - self.head[row].line
-        paragraph -= sum("".join(r.cells).count("\n") for r in self.head[row : self.first_solid])
+        """Return a sort key that is greatest for the likeliest header.
+
+        In order of importance, a header has the data's width, is not a comment, has no blank line
+        between it and the data, names each column differently, and comes early.
+        """
+        assert self.first_data_row is not None
+        records = self.head[row : self.first_data_row]
+        lines = self.head[self.first_data_row].line - self.head[row].line
+        line_breaks_in_cells = sum("".join(record.cells).count("\n") for record in records)
+        adjoins_data = lines - line_breaks_in_cells == len(records)
         remark = self.comment[row] and self.head[row].cells[0] != "#"
         over_numbers = zip(self.head[row].cells, self.numeric, strict=False)
         names = [cell for cell, numeric in over_numbers if numeric and cell.strip()]
@@ -140,7 +155,7 @@ class HeadCounts:
         # A header may repeat a name; a row of groups or units repeats most of its words.
         if variety > 0.6 and len(names) + is_index == self.numeric.sum():
             variety = 1
-        return self._fits(row), not remark, paragraph == self.first_solid - row, variety, -row
+        return self._fits_width(row), not remark, adjoins_data, variety, -row
 
     def _is_annotation(self, row: int) -> bool:
         if self.comment[row]:
@@ -148,6 +163,6 @@ class HeadCounts:
         return bool(self.words[row] and not self.numbers[row])
 
     def _is_data_despite_its_mark(self, row: int) -> bool:
-        """A row called "#1" or "@ann" only looks like a comment."""
+        """Say whether a row that starts like a comment is data, named "#1" or "@ann" perhaps."""
         numbers = self.cells.number[row, self.numeric].sum()
         return bool(len(self.head[row].cells) == self.width and numbers > self.words[row])

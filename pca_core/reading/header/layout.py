@@ -36,6 +36,7 @@ class Layout:
 
 
 def find_layout(head: list[Record], dialect: Dialect) -> Layout:
+    """Find the header and the data among a file's first records, with a note on each guess."""
     if dialect.header:
         head = [record for record in head if record.line >= dialect.header]
         if not head or head[0].line != dialect.header:
@@ -43,9 +44,10 @@ def find_layout(head: list[Record], dialect: Dialect) -> Layout:
     if not head:
         raise ReadError("There are no rows, only blank cells.")
     counts = HeadCounts(head)
-    header = (
-        counts.find_header(dialect) if dialect.header is None else 0 if dialect.header else None
-    )
+    if dialect.header is None:
+        header = counts.find_header(dialect)
+    else:  # line 0 means no header; otherwise the head was cut above to start with it
+        header = 0 if dialect.header else None
     above, below = counts.rows_above(header), counts.rows_below(header)
     start = counts.start_without_header() if header is None else max([header, *below]) + 1
     if start == len(head):
@@ -60,7 +62,7 @@ def find_layout(head: list[Record], dialect: Dialect) -> Layout:
         notes.append(f"Took the words on {lines} as describing the columns.")
     if header is None:
         notes.append("There is no header, so the columns are numbered.")
-    elif header == counts.first_solid and not dialect.header:
+    elif header == counts.first_data_row and not dialect.header:
         notes.append(f"Took the numbers on line {head[header].line} as the columns' names.")
 
     names = [""] * counts.width if header is None else counts.names_in(header, start)

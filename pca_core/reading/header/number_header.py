@@ -15,8 +15,11 @@ HEADING = re.compile(
 UNLIKELY_BY_CHANCE = 8  # eight random values are in order once in 20,000 times
 
 
-def is_header_of_numbers(cells: Cells, numeric: Mask, firsts: list[str]) -> bool:
-    """`cells` is the row in question and those below it; `firsts` is their first column."""
+def is_header_of_numbers(cells: Cells, numeric: Mask, first_cells: list[str]) -> bool:
+    """Say whether the first row of `cells`, though mostly numbers, names the columns.
+
+    `numeric` marks the columns of numbers, and `first_cells` is the first column as text.
+    """
     if len(cells.blank) < 3:
         return False
     first_row, rest = cells.at(0), cells.at(np.s_[1:])
@@ -32,11 +35,15 @@ def is_header_of_numbers(cells: Cells, numeric: Mask, firsts: list[str]) -> bool
     if len(first) < 2 or len(set(first)) < len(first):
         return False
     # "Rat" above rat1, rat2… is a heading, and so is "Sample" above anything else.
-    unlike = not _has_digit(firsts[0]) and all(map(_has_digit, firsts[1:])) and _in_order(first)
+    is_unlike_rest = (
+        not _has_digit(first_cells[0])
+        and all(map(_has_digit, first_cells[1:]))
+        and _in_order(first)
+    )
     if (
         first_row.word[0]
-        and firsts[0] not in firsts[1:]
-        and (unlike or HEADING.fullmatch(firsts[0]))
+        and first_cells[0] not in first_cells[1:]
+        and (is_unlike_rest or HEADING.fullmatch(first_cells[0]))
     ):
         return True
     outside = (first < np.fmin.reduce(below)) | (first > np.fmax.reduce(below))
@@ -69,6 +76,7 @@ def _in_order(values: Floats) -> bool:
 
 
 def _far_from(first: Floats, below: Floats) -> bool:
+    """Say whether nearly all of the first row lies far outside the range of the rows below."""
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
     distance = np.maximum(first - high, low - first)
     return bool(len(below) >= 4 and np.mean(distance > 3 * (high - low)) > 0.9)

@@ -1,4 +1,8 @@
-"""Read delimited text a span at a time: a regular span by Arrow's parser, any other by line."""
+"""Read delimited text, one span of lines at a time.
+
+A span of regular lines takes the fast route, through Arrow's parser. Any other takes the careful
+route, line by line, which can name a faulty line.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -22,12 +26,12 @@ from pca_core.reading.records import Preview, Record, take_head
 from pca_core.reading.text.grid import Grid, IrregularError, split_regular_lines
 from pca_core.reading.text.lines import Text, open_text
 from pca_core.reading.text.spans import Span, joined
-from pca_core.reading.text.uneven_lines import Gatherer
+from pca_core.reading.text.uneven_lines import UnevenLines
 from pca_core.table import Table
 
 # Arrow reads a stray quote as the start of a long cell, and keeps a quote that follows a space.
 SUSPECT_TEXT = r'[\r\n]|^ +"'
-PART_BYTES, PART_BYTES_PER_COLUMN = 1 << 20, 200  # each part costs a while for each column
+PART_BYTES, PART_BYTES_PER_COLUMN = 1 << 20, 200  # a part has a fixed cost for each column
 BATCH_CELLS, CAST_CELLS = 2_000_000, 12_000
 
 
@@ -49,7 +53,7 @@ def read_delimited(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
         for part in parser.parts(joined(spans, size)):
             store.add(part)
 
-    notes = layout.notes + parser.gatherer.notes()
+    notes = layout.notes + parser.uneven.notes()
     if text.stray_quotes:
         lines = messages.numbered("line", sorted(text.stray_quotes))
         notes.append(f'Took a quote (") that is never closed as part of the text, on {lines}.')
@@ -62,12 +66,14 @@ def preview_delimited(path: Path, dialect: Dialect, limits: ReadLimits) -> Previ
 
 
 def _is_lined_up_with_tabs(head: list[Record]) -> bool:
-    lengths, filled = {len(r.cells) for r in head}, {len(r.filled) for r in head}
+    """Say whether the records differ in length only by blank cells, as when tabs align them."""
+    lengths = {len(record.cells) for record in head}
+    filled = {len(record.filled) for record in head}
     return len(lengths) > 1 and len(filled) == 1
 
 
 def _plain_number_columns(layout: Layout, mark: DecimalMark | None) -> list[int]:
-    """The columns that start as bare numbers, and so need not be kept as text."""
+    """Return the columns whose first rows are bare numbers, and so need not be kept as text."""
     is_even = np.array([len(record.cells) == layout.width for record in layout.data])
     cells = [
         cell for record in layout.data if len(record.cells) == layout.width for cell in record.cells
@@ -80,31 +86,32 @@ def _plain_number_columns(layout: Layout, mark: DecimalMark | None) -> list[int]
 
 
 class _Parser:
+    """Turns spans of a text file into Parts for a ColumnStore."""
+
     def __init__(
         self, text: Text, layout: Layout, mark: DecimalMark | None, store: ColumnStore
     ) -> None:
         self.text, self.mark, self.width = text, mark, layout.width
         self.numbers, self.texts = store.numbers, store.texts
-        self.gatherer = Gatherer(layout, text.dialect)
+        self.uneven = UnevenLines(layout, text.dialect)
 
     def parts(self, spans: list[Span]) -> Iterator[Part]:
-        gatherer = self.gatherer
         for span, part in zip(spans, in_threads(self._by_arrow, spans), strict=True):
             report(span.start / spans[-1].end)
             if part is not None:
                 if not np.isnan(part.numbers).all() or any(map(_has_text, part.texts.values())):
-                    yield from self._by_line(gatherer.before_more_data())
+                    yield from self._by_line(self.uneven.release_waiting())
                     yield part
                 continue
             is_quoted = b'"' in span.read(self.text.path)  # then a cell may run past the span
             records = self.text.records(span._replace(end=spans[-1].end) if is_quoted else span)
-            yield from self._by_line(gatherer.even_records(records))
+            yield from self._by_line(self.uneven.even_records(records))
             if is_quoted:
                 break
-        yield from self._by_line(gatherer.at_the_end())
+        yield from self._by_line(self.uneven.finish())
 
     def _by_arrow(self, span: Span) -> Part | None:
-        """The fast route. It gives None if the span has an uneven line or an unusual quote."""
+        """Parse a span by the fast route; return None if it has an uneven line or an odd quote."""
         body = span.read(self.text.path)
         try:
             grid = split_regular_lines(body, self.text.dialect.separator or ",", self.width)
@@ -117,7 +124,7 @@ class _Parser:
         return None if b'"' in body and matches(texts.drop_null(), SUSPECT_TEXT).any() else part
 
     def _by_line(self, records: Iterable[Record]) -> Iterator[Part]:
-        """The careful route."""
+        """Turn the careful route's records, all of the table's width, into parts."""
         records = iter(records)
         while batch := list(islice(records, max(1, BATCH_CELLS // self.width))):
             lines, rows = zip(*batch, strict=True)
@@ -125,6 +132,7 @@ class _Parser:
             yield self._part(np.array(lines), Grid.of_rows(cells, self.width))
 
     def _part(self, lines: Indices, grid: Grid) -> Part:
+        """Convert a grid's number columns, keeping as text any cell that is not a bare number."""
         height = grid.height
         texts = dict(zip(self.texts, _cut(grid.end_to_end(self.texts), height), strict=True))
         numbers = np.empty((len(self.numbers), height))
@@ -142,6 +150,7 @@ class _Parser:
 
 
 def _cut(cells: pa.Array, height: int) -> list[pa.Array]:
+    """Cut columns that were laid end to end into one array each."""
     return [cells.slice(start, height) for start in range(0, len(cells), height)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-WIDE = 300  # from here, Arrow spends longer on setting up its columns than on their cells
+WIDE = 300  # with this many columns, Arrow spends longer on setting them up than on their cells
 
 
 class IrregularError(Exception):
@@ -15,12 +15,14 @@ class IrregularError(Exception):
 
 
 class Grid(NamedTuple):
+    """A block of cells as text, from which whole columns can be taken."""
+
     height: int
     end_to_end: Callable[[Sequence[int]], pa.Array]  # the cells of some columns, as one array
 
     @classmethod
     def of_rows(cls, cells: pa.Array, width: int) -> "Grid":
-        """From cells that run row after row."""
+        """Make a grid from a flat array that holds one row after another."""
         starts = np.arange(0, len(cells), width)
 
         def end_to_end(columns: Sequence[int]) -> pa.Array:
@@ -30,6 +32,7 @@ class Grid(NamedTuple):
 
 
 def split_regular_lines(body: bytes, separator: str, width: int) -> Grid:
+    """Split lines of `width` cells each into a Grid; raise IrregularError for any others."""
     if not separator.isascii() or not body.strip(b"\r\n"):
         raise IrregularError
     if width < WIDE or b'"' in body:

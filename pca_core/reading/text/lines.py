@@ -1,4 +1,4 @@
-"""Bytes to text, and text to records."""
+"""Decode a text file, and split its lines into records."""
 
 import codecs
 import csv
@@ -36,39 +36,46 @@ ENCODINGS = {
 }
 # cp1250 is offered but not guessed: on short samples it is confused with cp1252.
 GUESSED_ENCODINGS = [name for name in ENCODINGS if name != "cp1250"]
-WRAPPED_LINE = re.compile(r'"(?:[^"]|"")*+"\s*')
+WRAPPED_LINE = re.compile(r'"(?:[^"]|"")*+"\s*')  # a whole line in quotes
 BETWEEN_WORDS = re.compile(rb"[-.,;\t ]+")
 SAMPLE_LINES, SAMPLE_CHARACTERS = 500, 1_000_000
-TELLING_WORDS = 20_000
+SAMPLE_WORDS = 20_000
 
 
 @dataclass(frozen=True)
 class Text:
-    path: Path  # UTF-8
+    """A text file in UTF-8, whose separator is known."""
+
+    path: Path
     spans: list[Span]
     dialect: Dialect
-    stray_quotes: set[int] = field(default_factory=set)  # the lines on which one was met
+    stray_quotes: set[int] = field(default_factory=set)  # the lines found to have one, so far
 
     def spans_from(self, line: int) -> list[Span]:
+        """Return the spans from a line to the end of the file, the first cut to start there."""
         first = max(n for n, span in enumerate(self.spans) if span.first_line <= line)
         span = self.spans[first]
         above = span.read(self.path).splitlines(keepends=True)[: line - span.first_line]
         skipped = sum(map(len, above))
         if line == 1 and span.read(self.path).startswith(codecs.BOM_UTF8):
             skipped = len(codecs.BOM_UTF8)
-        filled = span.filled_lines - sum(bool(own.strip(b"\r\n")) for own in above)
+        filled = span.filled_lines - sum(bool(text.strip(b"\r\n")) for text in above)
         shorter = span._replace(start=span.start + skipped, first_line=line, filled_lines=filled)
         return [shorter, *self.spans[first + 1 :]]
 
     def records(self, span: Span | None = None) -> Iterator[Record]:
-        """The lines that hold something, split into cells; a quoted cell may span lines."""
+        """Yield the records of a span, or of the whole file, leaving out blank lines.
+
+        A quoted cell may hold several lines. If its quote proves to be a stray one, the lines that
+        it swallowed are read again.
+        """
         separator, line = self.dialect.separator or ",", span.first_line if span else 1
-        unread, again = _lines(self.path, span), deque[str]()
-        spanned: list[str] = []
+        unread, put_back = _lines(self.path, span), deque[str]()
+        record_lines: list[str] = []
 
         def feed() -> Iterator[str]:
-            while text := again.popleft() if again else next(unread, ""):
-                spanned.append(text)
+            while text := put_back.popleft() if put_back else next(unread, ""):
+                record_lines.append(text)
                 yield text
 
         reader = split_lines(feed(), separator)
@@ -76,28 +83,26 @@ class Text:
             try:
                 cells = next(reader, None)
             except csv.Error:
-                if len(spanned) == 1:
+                if len(record_lines) == 1:
                     limit = f"{csv.field_size_limit():,} characters"
                     raise ReadError(f"Line {line:,} has a cell of over {limit}.") from None
                 cells = []
             if cells is None:
                 return
-            if _has_stray_quote(spanned, cells, separator):
+            if _has_stray_quote(record_lines, cells, separator):
                 self.stray_quotes.add(line)
-                again.extendleft(reversed(spanned[1:]))
-                del spanned[1:]
-                cells, reader = (
-                    _split_past_quote(spanned[0], separator),
-                    split_lines(feed(), separator),
-                )
-            if any(map(str.strip, cells)) and not SEPARATOR_LINE.fullmatch(spanned[0]):
+                put_back.extendleft(reversed(record_lines[1:]))
+                del record_lines[1:]
+                cells = _split_past_quote(record_lines[0], separator)
+                reader = split_lines(feed(), separator)
+            if any(map(str.strip, cells)) and not SEPARATOR_LINE.fullmatch(record_lines[0]):
                 yield Record(line, cells)
-            line += len(spanned)
-            spanned.clear()
+            line += len(record_lines)
+            record_lines.clear()
 
 
 def _has_stray_quote(lines: list[str], cells: list[str], separator: str) -> bool:
-    """Whether the quote that made one record of these lines was not meant to open a cell."""
+    """Say whether a record, read from these lines, has a quote not meant to open a cell."""
     if len(lines) == 1:
         return bool(cells) and cells[-1].endswith(("\r", "\n"))
     try:
@@ -109,6 +114,7 @@ def _has_stray_quote(lines: list[str], cells: list[str], separator: str) -> bool
 
 
 def _split_past_quote(line: str, separator: str) -> list[str]:
+    """Split a line into cells, taking its unclosed quote as an ordinary character."""
     *cells, quoted = next(split_lines([line], separator))
     return [*cells, *('"' + quoted.rstrip("\r\n")).split(separator)]
 
@@ -121,6 +127,7 @@ def scratch_file() -> Iterator[Path]:
 
 @contextmanager
 def open_text(path: Path, dialect: Dialect, limits: ReadLimits) -> Iterator[Text]:
+    """Yield a file as Text, detecting its encoding and separator unless the dialect has them."""
     spans = find_spans(path, limits)
     encoding = dialect.encoding or _detect_encoding(path, spans)
     with ExitStack() as scratch:
@@ -166,12 +173,12 @@ def _lines(path: Path, span: Span | None = None) -> Iterator[str]:
 
 def _detect_encoding(path: Path, spans: list[Span]) -> str:
     sample = spans[0].read(path)
-    if b"\0" not in sample:  # UTF-16 and binary files show in all their bytes
+    if b"\0" not in sample:  # with zero bytes it is UTF-16 or binary, and any sample will do
         # Digits and plain words would drown the evidence of a few accents.
-        telling = (span.read(path) for span in spans if not span.is_ascii)
-        lines = (line for text in telling for line in text.splitlines() if not line.isascii())
+        non_ascii = (span.read(path) for span in spans if not span.is_ascii)
+        lines = (line for text in non_ascii for line in text.splitlines() if not line.isascii())
         words = (word for line in lines for word in BETWEEN_WORDS.split(line) if not word.isascii())
-        sample = b" ".join(islice(words, TELLING_WORDS))
+        sample = b" ".join(islice(words, SAMPLE_WORDS))
     found = chardet.detect(
         sample, max_bytes=len(sample) + 1, include_encodings=GUESSED_ENCODINGS, compat_names=False
     )

@@ -13,19 +13,19 @@ import pyarrow as pa
 from pca_core.reading.cells.numbers import read_cells
 
 SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n\0])"?[,;\t|]*\s*', re.IGNORECASE)
-# How far each is believed. A cell seldom holds a tab, but often a comma or a space.
+# The weight of each candidate. A cell seldom holds a tab, but often a comma or a space.
 PRIORS = {"\t": 1.0, ";": 0.97, "|": 0.95, ",": 0.9, " ": 0.72}
 SAMPLE_LINES, SAMPLE_CHARACTERS, SAMPLE_CELLS = 40, 200_000, 600
 
 
 def find_separator(lines: list[str]) -> str:
-    """`lines` are the file's first."""
+    """Return the separator that a file's first lines declare, or else the likeliest one."""
     if declared := SEPARATOR_LINE.fullmatch(lines[0]):
         return declared[1]
     filled = [line for line in lines if line.strip()]
     # Titles come first, so the later lines say more.
     count = np.clip(SAMPLE_CHARACTERS // max(map(len, filled), default=1), 2, SAMPLE_LINES)
-    splits = {separator: _split(filled[-count:], separator) for separator in PRIORS}
+    splits = {separator: _try_separator(filled[-count:], separator) for separator in PRIORS}
     samples = [cells for _, cells in splits.values()]
     cells = read_cells(pa.array(list(chain(*samples)), pa.string()))
     are_values = np.split(~cells.word, np.cumsum(list(map(len, samples))))
@@ -43,8 +43,8 @@ def split_lines(lines: Iterable[str], separator: str, strict: bool = False) -> I
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _split(lines: list[str], separator: str) -> tuple[float, list[str]]:
-    """The share of the text in lines of the usual width, and some of those lines' cells."""
+def _try_separator(lines: list[str], separator: str) -> tuple[float, list[str]]:
+    """Return the share of the text in lines of the usual width, and a sample of their cells."""
     rows: list[list[str]] = []
     sizes = Counter[int]()
     for line in lines if any(separator in line for line in lines) else []:

@@ -14,10 +14,12 @@ LINE_FEED, CARRIAGE_RETURN = b"\n\r"
 
 
 class Span(NamedTuple):
+    """A run of whole lines, from byte `start` up to byte `end` of a file."""
+
     start: int
     end: int
     first_line: int  # from 1
-    filled_lines: int
+    filled_lines: int  # how many are not empty
     is_ascii: bool
     has_blank_lines: bool
 
@@ -27,7 +29,7 @@ class Span(NamedTuple):
             return file.read(self.end - self.start)
 
     def lines_in(self, body: bytes) -> Indices:
-        """The numbers of the span's lines that are not blank."""
+        """Return the numbers of the span's non-empty lines, given the span's bytes."""
         if not self.has_blank_lines:
             return self.first_line + np.arange(self.filled_lines)
         return self.first_line + np.flatnonzero(list(map(bool, body.splitlines())))
@@ -41,7 +43,7 @@ def find_spans(path: Path, limits: ReadLimits) -> list[Span]:
         lines = np.count_nonzero(ends)
         if CARRIAGE_RETURN in block:
             returns = codes == CARRIAGE_RETURN
-            lines += np.count_nonzero(returns[:-1] > ends[1:]) + returns[-1]  # those on their own
+            lines += np.count_nonzero(returns[:-1] > ends[1:]) + returns[-1]  # CR without LF
             ends |= returns
         filled = np.count_nonzero(ends[1:] > ends[:-1]) + (not ends[-1])
         has_blanks = bool(filled < lines + (not ends[-1]))
@@ -51,7 +53,7 @@ def find_spans(path: Path, limits: ReadLimits) -> list[Span]:
 
 
 def joined(spans: list[Span], size: int) -> list[Span]:
-    """Neighbours joined into spans of at least that many bytes."""
+    """Join neighbouring spans until each but the last has at least `size` bytes."""
     larger = spans[:1]
     for span in spans[1:]:
         if (last := larger[-1]).end - last.start >= size:
@@ -67,7 +69,10 @@ def joined(spans: list[Span], size: int) -> list[Span]:
 
 
 def _blocks_of_lines(path: Path, limits: ReadLimits) -> Iterator[tuple[bytes, int]]:
-    """Each with the length of its whole lines. A line that outgrows a block is thereby noticed."""
+    """Yield blocks of a file, each with the number of its bytes that make whole lines.
+
+    A block that holds no whole line is read again at twice the size, up to the limit for a line.
+    """
     usual = size = int(min(SPAN_BYTES, limits.line_bytes + 2))
     with path.open("rb") as file:
         while block := file.read(size):

@@ -1,4 +1,4 @@
-"""The careful route: gather records one at a time, so that a faulty line can be named."""
+"""Deal with lines that have more or fewer cells than the table: pad, skip or refuse them."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,7 @@ from pca_core.reading.records import LONGEST_FOOTER, Record
 from pca_core.roles.reasons import RowReason
 
 
-class Gatherer:
+class UnevenLines:
     """Brings records to the table's width, and sets aside or refuses those that do not fit."""
 
     def __init__(self, layout: Layout, dialect: Dialect) -> None:
@@ -21,21 +21,22 @@ class Gatherer:
         self.waiting: list[Record] = []  # uneven lines, which are a footer if no data follows
 
     def even_records(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Yield records at the table's width, holding back uneven ones that may be a footer."""
         for record in records:
             if (cells := self._evened(record)) is not None:
-                yield from self.before_more_data()
+                yield from self.release_waiting()
                 yield Record(record.line, cells)
             elif record.is_comment and not _looks_like_data(record):
                 if not self.layout.aside.add(record, RowReason.REMARK):
-                    yield from self.before_more_data()
+                    yield from self.release_waiting()
                     yield self._padded(record)
             else:
                 self.waiting.append(record)
                 if len(self.waiting) > LONGEST_FOOTER:
-                    yield from self.before_more_data()
+                    yield from self.release_waiting()
 
-    def before_more_data(self) -> Iterator[Record]:
-        """Deal with the waiting lines as faults, since they turn out not to be a footer."""
+    def release_waiting(self) -> Iterator[Record]:
+        """Refuse, skip or pad the waiting lines, as the dialect says: they are not a footer."""
         waiting, self.waiting = self.waiting, []
         for record in waiting:
             if self.dialect.uneven == "refuse" and not self.layout.aside.is_restored(record.line):
@@ -43,9 +44,10 @@ class Gatherer:
             if self.dialect.uneven != "skip" or not self.layout.aside.add(record, RowReason.UNEVEN):
                 yield self._padded(record)
 
-    def at_the_end(self) -> Iterator[Record]:
+    def finish(self) -> Iterator[Record]:
+        """Set the waiting lines aside as the file's footer, unless any of them looks like data."""
         if any(map(_looks_like_data, self.waiting)):
-            yield from self.before_more_data()
+            yield from self.release_waiting()
         for record in self.waiting:
             if not self.layout.aside.add(record, RowReason.REMARK):
                 yield self._padded(record)
@@ -55,7 +57,7 @@ class Gatherer:
         return [f"Padded or cut {lines}: not {self.width} fields long."] if self.padded else []
 
     def _evened(self, record: Record) -> list[str] | None:
-        """The record at the table's width, where there is only one way to get it there."""
+        """Return the record's cells at the table's width, or None if that would take a guess."""
         cells = record.cells
         if len(cells) == self.width:
             return cells
@@ -88,6 +90,7 @@ class Gatherer:
 
 
 def _looks_like_data(record: Record) -> bool:
+    """Say whether a record is mostly numbers, and not a remark such as "Count: 12"."""
     if record.cells[0].rstrip().endswith(":") or record.cells[0].strip() == "#":
         return False
     if not any(map(_is_plain_number, record.cells)) and record.is_comment:

@@ -128,7 +128,7 @@ def test_labels_and_missing_codes_of_statistics_packages(labelled):
     np.testing.assert_array_equal(table.values[1:, :3], ITEMS[1:])
 
 
-def test_such_a_file_may_be_damaged_or_too_large(labelled, read):
+def test_a_damaged_or_oversized_spss_or_stata_file_is_refused(labelled, read):
     with pytest.raises(DataError, match="damaged or cut short"):
         read(labelled.read_bytes()[:300])
     with pytest.raises(DataError, match="over the limit"):

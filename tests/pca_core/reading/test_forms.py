@@ -28,8 +28,9 @@ def each_line(pattern, text=CLEAN):
     return "".join(pattern.format(line) + "\n" for line in text.splitlines())
 
 
-def dressed(pattern, swap="", separator=","):
-    table = str.maketrans(",.", swap or ",.")
+def formatted(pattern, marks=",.", separator=","):
+    """Return the table as CSV, its numbers formatted with these thousands and decimal marks."""
+    table = str.maketrans(",.", marks)
     cells = FRAME.iloc[:, 1:].map(lambda value: pattern.format(value).translate(table))
     return pd.concat([FRAME["site"], cells], axis=1).to_csv(index=False, sep=separator)
 
@@ -60,16 +61,16 @@ FORMS = {
     "space after separator": CLEAN.replace(",", ", "),
     "decimal comma": EUROPEAN,
     "decimal comma and tabs": EUROPEAN.replace(";", "\t"),
-    "quoted decimal comma": dressed("{}", ".,"),
-    "thousands": dressed("{:,}"),
-    "European thousands": dressed("{:,}", ".,", ";"),
-    "French thousands": dressed("{:,}", "\u202f,", ";"),
-    "Swiss thousands": dressed("{:,}", "'.", ";"),
-    "percent": dressed("{}%"),
-    "dollars": dressed("${:,} "),
-    "euros": dressed("{} €", ".,", ";"),
-    "units in cells": dressed("{} mm"),
-    "exponents": dressed("{:.8E}"),
+    "quoted decimal comma": formatted("{}", ".,"),
+    "thousands": formatted("{:,}"),
+    "European thousands": formatted("{:,}", ".,", ";"),
+    "French thousands": formatted("{:,}", "\u202f,", ";"),
+    "Swiss thousands": formatted("{:,}", "'.", ";"),
+    "percent": formatted("{}%"),
+    "dollars": formatted("${:,} "),
+    "euros": formatted("{} €", ".,", ";"),
+    "units in cells": formatted("{} mm"),
+    "exponents": formatted("{:.8E}"),
     "typographic minus": CLEAN.replace("-", "−"),
     "accountants' minus": CLEAN.replace("-3", "(3)").replace("-0.5", "(0.5)"),
     "CRLF": CLEAN.replace("\n", "\r\n"),

@@ -1,4 +1,7 @@
-"""For a long run: pytest tests/pca_core/reading/test_properties.py --hypothesis-profile long"""
+"""Properties of reading that hold for generated files.
+
+For a long run: pytest tests/pca_core/reading/test_properties.py --hypothesis-profile long
+"""
 
 import csv
 import gzip
@@ -35,7 +38,10 @@ def saved_tables(draw):
     pattern = draw(st.sampled_from(["{:.2f}", "{:.2f}%", "£{:.2f}", "{:.2f} €", "{:.2f} kg"]))
     if separator != " " and draw(st.booleans()):
         pattern = pattern.replace(":", ":,")
-    gap = draw(st.sampled_from(["NA", "?", "n/a", *[""] * (separator != " ")]))
+    gaps = ["NA", "?", "n/a"]
+    if separator != " ":
+        gaps.append("")
+    gap = draw(st.sampled_from(gaps))
 
     records = [
         [gap if np.isnan(v) else pattern.format(v).translate(marks) for v in row] for row in values
@@ -104,11 +110,9 @@ def tables_with_a_late_fault(draw):
     ]
     for _ in range(draw(st.integers(1, 3))):
         lines.insert(draw(st.integers(10, 61)), draw(st.sampled_from([*faults, "Total,9,"])))
-    return (
-        draw(st.sampled_from(["\n", "\r\n", "\r"]))
-        .join(lines)
-        .encode(draw(st.sampled_from(["utf-8", "utf-16"])))
-    )
+    line_end = draw(st.sampled_from(["\n", "\r\n", "\r"]))
+    encoding = draw(st.sampled_from(["utf-8", "utf-16"]))
+    return line_end.join(lines).encode(encoding)
 
 
 @given(tables_with_a_late_fault(), st.sampled_from(["refuse", "skip", "pad"]), st.integers(8, 99))
@@ -124,7 +128,7 @@ def test_it_does_not_matter_where_a_file_is_cut_into_spans(read, content, uneven
         patch.setattr("pca_core.reading.records.HEAD_RECORDS", 6)
         whole = outcome()
         patch.setattr(spans, "SPAN_BYTES", size)
-        patch.setattr(delimited, "joined", lambda own, _: own)
+        patch.setattr(delimited, "joined", lambda unjoined, _: unjoined)
         assert outcome() == whole
         patch.setattr("pca_core.reading.text.grid.WIDE", 2)
         assert outcome() == whole

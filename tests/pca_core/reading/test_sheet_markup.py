@@ -152,7 +152,7 @@ def test_a_result_given_to_xlsxwriter_vouches_for_the_zeros(result):
     def fill(sheet):
         sheet.write_formula("A1", "=1-1", None, 0)
         sheet.write_formula("A2", "=B1", None, result)
-        sheet.write_formula("A3", "=B1", None, "")  # its way to store no result
+        sheet.write_formula("A3", "=B1", None, "")  # how XlsxWriter stores no result
 
     assert read(by_xlsxwriter(fill)).uncalculated == [(2, 0)]
 

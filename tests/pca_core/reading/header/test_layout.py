@@ -8,6 +8,7 @@ VALUES = np.random.default_rng(0).uniform(1, 9, (12, 10)).round(2)
 
 
 def lines(columns, prefix=""):
+    """Return CSV lines of data; {} in the prefix becomes each row's number."""
     return "".join(
         prefix.format(n) + ",".join(map(str, row[:columns])) + "\n" for n, row in enumerate(VALUES)
     )
