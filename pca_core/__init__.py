@@ -1,4 +1,4 @@
-"""Tables and the mathematics of PCA. Start reading at `pca.py`."""
+"""Tables and the mathematics of PCA. Start reading at `pca/__init__.py`."""
 
 from pca_core.analysis import Analysis, analyze
 from pca_core.dialect import Dialect

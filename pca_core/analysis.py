@@ -11,8 +11,8 @@ import pandas as pd
 from pca_core import messages
 from pca_core.blocks import Indices, Mask, quietly, submatrix
 from pca_core.errors import DataError
-from pca_core.pca.center import Centered
 from pca_core.pca.fit import fit_matrix
+from pca_core.pca.numerics.centered_table import Centered
 from pca_core.pca.result import Result
 from pca_core.preprocessing import transforms
 from pca_core.preprocessing.missing import Completed, complete
@@ -31,34 +31,36 @@ MOST_NOTES_ON_CELLS = 5
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    """A fitted PCA, with the table and the recipe that it came from."""
+
     table: Table  # pivoted or transposed, if the recipe says so
     recipe: Recipe
     columns: list[Column]
     active: Indices  # for each fitted column, its position in the table
     rows: Indices  # for each fitted row, its position in the table: the row's id everywhere
     incomplete: Indices  # the rows dropped for missing values
-    imputed: Mask  # of the fitted rows
+    imputed: Mask  # for each fitted row, whether a gap in it was filled
     result: Result
-    steps: list[str]  # each starts with a verb in the past tense
+    steps: list[str]  # what was done; each starts with a verb in the past tense
 
     @property
     def notes(self) -> list[str]:
         return [*self.table.notes, *notes_on_roles(self.columns), *self.steps, *self.result.notes]
 
     def of_fitted(self, column: T) -> T:
-        """The fitted rows' part of a column of the table; with no copy, if that is all of it."""
+        """Return a table column's values in the fitted rows, with no copy if all were fitted."""
         return column if len(self.rows) == len(self.table) else cast(T, column[self.rows])
 
 
 def arrange(table: Table, recipe: Recipe) -> tuple[Table, list[Column]]:
-    """The table the right way round, and its columns' roles; this works even where PCA cannot."""
+    """Return the reshaped table and its columns' roles. This works even where PCA cannot."""
     table = shape(table, recipe)
     return table, assign_roles(table, recipe.roles)
 
 
 @quietly
 def shape(table: Table, recipe: Recipe) -> Table:
-    """The table pivoted, transposed and with its words scored, as far as the recipe says."""
+    """Return the table pivoted, transposed and with its words scored, as the recipe says."""
     if recipe.pivot:
         table = pivot(table, recipe.pivot)
     if recipe.transpose:
@@ -75,7 +77,10 @@ def analyze(table: Table, recipe: Recipe = Recipe()) -> Analysis:
 def analyze_arranged(
     table: Table, columns: list[Column], recipe: Recipe, earlier: Iterable[Analysis] = ()
 ) -> Analysis:
-    """If an earlier analysis fitted the same rows, its cross-products are used again."""
+    """Prepare and fit a table that `arrange` returned.
+
+    If one of the `earlier` analyses fitted the same cells, its cross-products are used again.
+    """
     if len(table) < 2:
         raise DataError("PCA needs at least 2 rows to measure spread, and there is only 1.")
     refuse_square_matrix(table)
@@ -86,6 +91,7 @@ def analyze_arranged(
     if recipe.excluded and (is_excluded := recipe.excluded_among(len(table))[rows]).any():
         rows, excluded = rows[~is_excluded], rows[is_excluded]
         labels = map(messages.shorten, spell_labels(row_labels(table, columns, excluded[:10])))
+        # Only ten labels are shown, so blanks stand in for the rest, to be counted.
         listed = messages.listing([*labels, *[""] * (len(excluded) - 10)], at_most=10)
         notes.append(f"Excluded {messages.count(len(excluded), 'row')} by hand: {listed}.")
         if len(rows) < 2:
@@ -126,13 +132,11 @@ def analyze_arranged(
 def _centered_before(
     earlier: Iterable[Analysis], table: Table, recipe: Recipe, rows: Indices, active: Indices
 ) -> Centered | None:
-    def treatment(own: Recipe) -> object:
-        return own.missing_codes, own.log, own.snv and own.roles, own.snv  # SNV mixes the columns
-
+    """Return these rows and columns as an earlier analysis centered them, if one did."""
     for other in earlier:
         if (
             other.table is table
-            and treatment(other.recipe) == treatment(recipe)
+            and _cell_treatment(other.recipe) == _cell_treatment(recipe)
             and np.isin(active, other.active).all()
             and not other.imputed.any()
             and (other.rows is rows or np.array_equal(other.rows, rows))
@@ -141,8 +145,13 @@ def _centered_before(
     return None
 
 
+def _cell_treatment(recipe: Recipe) -> object:
+    """Return the choices that decide a cell's value. SNV mixes the columns, so roles count too."""
+    return recipe.missing_codes, recipe.log, recipe.snv, recipe.roles if recipe.snv else None
+
+
 def dropped_rows(analysis: Analysis) -> dict[str, Indices]:
-    """The table's rows that were not fitted, by cause."""
+    """Return the positions of the table's rows that were not fitted, by cause."""
     table = analysis.table
     in_kept_groups = np.zeros(len(table), bool)
     in_kept_groups[_rows_kept(table, analysis.recipe.keep)[0]] = True
@@ -157,7 +166,7 @@ def dropped_rows(analysis: Analysis) -> dict[str, Indices]:
 
 
 def why_dropped(analysis: Analysis, row: int) -> str:
-    """For a row of the table that was not fitted."""
+    """Return a phrase that says why this row of the table was not fitted."""
     table, recipe = analysis.table, analysis.recipe
     if recipe.excluded_among(len(table))[row]:
         return "excluded by hand"
@@ -190,9 +199,9 @@ def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
     where = f"where {messages.quoted(table.names[keep.column])} is {messages.named(keep.levels)}"
     if len(rows) < 2:
         raise DataError(f"PCA needs at least 2 rows, and has {len(rows)} {where}.")
-    return rows, [f"Kept the {len(rows):,} of {len(table):,} rows {where}."] * (
-        len(rows) < len(table)
-    )
+    if len(rows) == len(table):
+        return rows, []
+    return rows, [f"Kept the {len(rows):,} of {len(table):,} rows {where}."]
 
 
 def notes_on_roles(columns: list[Column]) -> list[str]:
@@ -210,9 +219,11 @@ def _notes_on_odd_cells(table: Table, active: Indices) -> list[str]:
     for column in columns[:MOST_NOTES_ON_CELLS]:
         total, examples = table.odd_cells[column]
         listed = ", ".join(f'"{text}" in row {row + 1:,}' for row, text in examples)
+        if total > len(examples):
+            listed += ", …"
         notes.append(
             f"Counted {messages.count(total, 'cell')} of {messages.quoted(table.names[column])} "
-            f"as missing: {listed}{', …' * (total > len(examples))}."
+            f"as missing: {listed}."
         )
     if rest := [table.names[column] for column in columns[MOST_NOTES_ON_CELLS:]]:
         notes.append(f"Counted text among the numbers as missing also in {messages.named(rest)}.")

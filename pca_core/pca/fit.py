@@ -1,10 +1,4 @@
-"""Principal component analysis, in four steps.
-
-1. Center each column, and perhaps scale it:  Z = (X − mean) / sd     centering.center
-2. Take the covariance:                       C = ZᵀZ / (n − 1)       Centered.covariance
-3. Find its eigenvectors:                     C·v = λ·v               solvers, orientation
-4. Rotate the rows onto them:                 T = Z·V                 Result.scores
-"""
+"""The way in: check that a table can be analyzed, center it, and return its Result."""
 
 from os import PathLike
 
@@ -15,15 +9,16 @@ from numpy.typing import ArrayLike
 from pca_core import messages
 from pca_core.blocks import Floats, Mask, Matrix
 from pca_core.errors import DataError
-from pca_core.pca.center import SCALE_POWERS, Centered, Scale, center
+from pca_core.pca.center import SCALE_POWERS, Scale
+from pca_core.pca.numerics.centered_table import Centered, center_table
 from pca_core.pca.result import Result
 
-COPIED_CELLS = 1_000_000
+COPIED_CELLS = 1_000_000  # a larger array is used in place
 SMALLEST, LARGEST = 1e-140, 1e140  # their squares still fit in a float
 
 
 def fit(data: pd.DataFrame | ArrayLike, scale: Scale = "standardize") -> Result:
-    """The exact PCA of a table of numbers, with one observation in each row.
+    """Return the exact PCA of a table of numbers, with one observation in each row.
 
     `scale` is "standardize" (divide each column by its standard deviation), "center" (keep its
     units) or "pareto" (divide by the square root of its standard deviation).
@@ -38,19 +33,19 @@ def fit(data: pd.DataFrame | ArrayLike, scale: Scale = "standardize") -> Result:
 def fit_matrix(
     values: Matrix | Centered, scale: Scale, rows: pd.Index, columns: pd.Index
 ) -> Result:
-    """The same, from floats and their labels; or from floats that are centered already."""
+    """Return the PCA of an array of floats, or of a centered table, with the given labels."""
     if scale not in SCALE_POWERS:
         raise DataError(f"scale must be one of {', '.join(SCALE_POWERS)}, not {scale!r}.")
     _check_size(len(rows), len(columns))
     with np.errstate(all="ignore"):
-        centered = values if isinstance(values, Centered) else center(values, scale)
+        centered = values if isinstance(values, Centered) else center_table(values, scale)
         _check_values(centered, columns)
     return Result(centered, rows, columns)
 
 
 def _as_table(data: pd.DataFrame | ArrayLike) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
-        # While this twin lives, pandas copies on write, and later edits cannot reach the fit.
+        # While this shallow copy lives, pandas copies on write, so later edits miss the fit.
         return data.copy(deep=False).infer_objects()
     if isinstance(data, str | PathLike):
         raise DataError("fit takes numbers. For a file, use analyze(read_table(path)).result.")
@@ -81,7 +76,10 @@ def _as_floats(table: pd.DataFrame) -> Floats:
 
 
 def _check_values(centered: Centered, columns: pd.Index) -> None:
-    """Faults show in the means and spreads, so a good table is not scanned again for them."""
+    """Raise DataError for values that are missing, infinite, extreme or all constant.
+
+    Such faults show in the means and spreads, so a good table is not scanned again for them.
+    """
     values, size = centered.values, np.abs(centered.mean) + centered.sd
     suspect = ~((size > SMALLEST) & (size < LARGEST))
     if (gaps := ~np.isfinite(values[:, suspect])).any():

@@ -1,6 +1,6 @@
-"""An eigenvector is only defined up to its sign, or up to a turn among equal eigenvalues.
+"""Rules that pick one set of eigenvectors, whatever the solver and the order of the rows.
 
-These rules pick one answer, whatever the solver and the order of the rows.
+An eigenvector is only defined up to its sign, or up to a turn among equal eigenvalues.
 """
 
 import numpy as np
@@ -18,10 +18,10 @@ def orient(components: Components) -> Components:
 
 
 def conventional_signs(weights: Floats) -> Floats:
-    """±1 for each component, to make its weights sum to more than 0.
+    """Return the ±1 for each component that makes its weights sum to more than 0.
 
-    With two columns, PC2 is instead PC1 turned anticlockwise, so that the scores are a
-    rotation of the data and not its mirror image.
+    With two columns, PC2 is instead PC1 turned anticlockwise, so that the scores are a rotation of
+    the data and not its mirror image.
     """
     sums, sizes = weights.sum(axis=0), np.abs(weights)
     first_largest = np.argmax(sizes >= sizes.max(axis=0) - ABOUT_ZERO, axis=0)
@@ -33,6 +33,7 @@ def conventional_signs(weights: Floats) -> Floats:
 
 
 def tied_with_next(eigenvalues: Floats) -> Mask:
+    """Mark each eigenvalue, but the last, that equals the next one to within rounding."""
     return eigenvalues[1:] >= eigenvalues[:-1] * (1 - TIED)
 
 

@@ -8,9 +8,12 @@ import pandas as pd
 from pca_core import messages
 from pca_core.blocks import Floats, evenly_spaced
 from pca_core.errors import DataError
-from pca_core.pca.center import Centered, Scale
-from pca_core.pca.eigenvectors import Components, choose_solver, drop_unresolved
+from pca_core.pca.center import Scale
+from pca_core.pca.eigenvectors import Components
+from pca_core.pca.numerics.centered_table import Centered
+from pca_core.pca.numerics.solvers import choose_solver, drop_unresolved
 from pca_core.pca.orientation import orient, tied_with_next
+from pca_core.pca.rotate import rotate_back
 
 SCALE_WORDS: dict[Scale, str] = {
     "standardize": "standardized",
@@ -24,36 +27,39 @@ def component_names(count: int) -> list[str]:
 
 
 class Result:
-    """What `fit` returns. The eigenvectors are found when they are first needed."""
+    """A fitted PCA, as `fit` returns it. The eigenvectors are found when they are first needed."""
 
-    keep_alive: object = None  # the frame that the values belong to; see `_as_table` in pca.py
+    keep_alive: object = None  # the frame that the values belong to; see `_as_table` in fit.py
 
     def __init__(self, centered: Centered, rows: pd.Index, columns: pd.Index) -> None:
         self._centered = centered
-        self._witness = self._sample().copy()
+        self._sample_when_fitted = self._sample().copy()
         self.scale, self.rows, self.columns = centered.scale, rows, columns
         self._largest_rank = min(len(rows) - 1, int((~centered.constant).sum()))
 
     @property
     def centered(self) -> Centered:
-        """The centered table. A large array is not copied, so check that it is still the same."""
-        if not np.array_equal(self._sample(), self._witness):
+        """Return the centered table, after checking that its array was not changed since.
+
+        A large array is not copied, so its owner could still write to it.
+        """
+        if not np.array_equal(self._sample(), self._sample_when_fitted):
             raise DataError("The array has changed since it was fitted. Fit it again.")
         return self._centered
 
     @cached_property
     def components(self) -> Components:
-        """All eigenvalues and weights, as plain arrays."""
+        """Return all eigenvalues and weights, as plain arrays."""
         return orient(self._solve(self._largest_rank))
 
     def leading(self, k: int | None) -> Components:
-        """The first k components; if they are few of many, the rest are not worked out."""
+        """Return the first k components. If they are few of many, the rest are not computed."""
         if k is None:
             return self.components
         if not isinstance(k, int | np.integer) or k < 1:
             raise DataError(f"The number of components must be a whole number from 1, not {k!r}.")
         if "components" not in vars(self) and self._largest_rank >= 8 * (k + 1):
-            found = self._solve(k + 1)
+            found = self._solve(k + 1)  # one more, to see whether the cut falls within a tie
             if len(found.eigenvalues) > k and not tied_with_next(found.eigenvalues)[-1]:
                 return orient(found).first(k)
         if k > self.rank:
@@ -74,18 +80,21 @@ class Result:
 
     @property
     def covariance(self) -> pd.DataFrame:
-        """Of the centered, scaled columns: p×p, so think twice on a very wide table."""
+        """Return the covariance matrix of the centered, scaled columns.
+
+        It is p×p, which takes much memory for a very wide table.
+        """
         matrix = self.centered.covariance(np.arange(len(self.columns)))
         return pd.DataFrame(matrix, self.columns, self.columns)
 
     @property
     def eigenvalues(self) -> pd.Series:
-        """The variance of each component, largest first."""
+        """Return the variance of each component, largest first."""
         return pd.Series(self.components.eigenvalues, component_names(self.rank), name="eigenvalue")
 
     @property
     def shares(self) -> Floats:
-        """Each component's fraction of the total variance."""
+        """Return each component's fraction of the total variance."""
         return self.components.eigenvalues / float(self._centered.variances.sum())
 
     @property
@@ -96,30 +105,30 @@ class Result:
 
     @property
     def weights(self) -> pd.DataFrame:
-        """The unit eigenvectors: columns × components."""
+        """Return the unit eigenvectors, as a table of columns × components."""
         return pd.DataFrame(self.components.weights, self.columns, component_names(self.rank))
 
     @property
     def correlations(self) -> pd.DataFrame:
-        """Of each column with each component; NaN for a constant column."""
+        """Return each column's correlation with each component; NaN for a constant column."""
         spread = np.sqrt(np.where(self._centered.constant, np.nan, self._centered.variances))
         return self.weights.mul(np.sqrt(self.components.eigenvalues)).div(spread, axis=0)
 
     def scores(self, k: int | None = None) -> pd.DataFrame:
-        """Step four of PCA: the rows, rotated onto the first k components."""
+        """Return the rows, rotated onto the first k components (by default, all)."""
         weights = self.leading(k).weights
         names = component_names(weights.shape[1])
         return pd.DataFrame(self.centered.rotate(weights), self.rows, names, copy=False)
 
     def reconstruct(self, k: int | None = None) -> pd.DataFrame:
-        """The table as its first k components remember it, in the original units."""
+        """Return the table rebuilt from its first k components, in the original units."""
         weights, centered = self.leading(k).weights, self.centered
-        rebuilt = centered.rotate(weights) @ (weights.T * centered.divisor) + centered.mean
+        rebuilt = rotate_back(centered.rotate(weights), weights, centered.mean, centered.divisor)
         return pd.DataFrame(rebuilt, self.rows, self.columns, copy=False)
 
     @property
     def notes(self) -> list[str]:
-        """What the fit decided by itself."""
+        """Return a sentence on the columns, and one on the components, that the fit left out."""
         notes = []
         if constant := [str(name) for name in self.columns[self._centered.constant]]:
             notes.append(f"No weight for {messages.named(constant)}: the same in every row used.")

@@ -7,8 +7,9 @@ import numpy as np
 from pca_core import messages
 from pca_core.blocks import Floats, Indices, Mask, Matrix, allocate, row_blocks, submatrix
 from pca_core.errors import DataError
-from pca_core.pca.center import Scale, center
-from pca_core.pca.eigenvectors import choose_solver
+from pca_core.pca.center import Scale
+from pca_core.pca.numerics.centered_table import center_table
+from pca_core.pca.numerics.solvers import choose_solver
 from pca_core.recipe import Missing
 
 IMPUTING_COMPONENTS = 2
@@ -17,12 +18,17 @@ MOST_ROUNDS, SETTLED = 1000, 1e-7
 
 class Completed(NamedTuple):
     values: Matrix
-    kept: Mask  # of the rows given
-    imputed: Mask  # of the rows kept
+    kept: Mask  # for each row given, whether it is still in `values`
+    imputed: Mask  # for each row kept, whether a gap in it was filled
     notes: list[str]
 
 
 def complete(values: Matrix, names: list[str], method: Missing, scale: Scale) -> Completed:
+    """Return the values without gaps, by dropping rows or by filling cells.
+
+    The method "auto" drops the incomplete rows, unless they are more than half; then it fills their
+    gaps with the columns' means.
+    """
     incomplete, usable, by_column = _find_gaps(values)
     if not incomplete.any():
         return Completed(values, ~incomplete, incomplete, [])
@@ -49,7 +55,8 @@ def complete(values: Matrix, names: list[str], method: Missing, scale: Scale) ->
         settled = impute_by_pca(values, gaps, scale)
         how = f"regularized iterative PCA ({IMPUTING_COMPONENTS} components)"
         how += ", which inflates the explained share"
-        how += "" if settled else f", and had not settled after {MOST_ROUNDS} rounds"
+        if not settled:
+            how += f", and had not settled after {MOST_ROUNDS} rounds"
     why = f" Dropping incomplete rows would lose {rows}." if method == "auto" else ""
     notes = [f"Filled {messages.count(len(gaps[0]), 'missing cell')} with {how}.{why}"]
     if not usable.all():
@@ -60,7 +67,7 @@ def complete(values: Matrix, names: list[str], method: Missing, scale: Scale) ->
 
 
 def _find_gaps(values: Matrix) -> tuple[Mask, Mask, Indices]:
-    """The rows that miss a value, the rows that have one, and how many each column misses."""
+    """Return which rows miss a value, which have any value, and each column's count of gaps."""
     height, width = values.shape
     incomplete, usable = np.zeros(height, bool), np.ones(height, bool)
     by_column = np.zeros(width, np.intp)
@@ -72,7 +79,7 @@ def _find_gaps(values: Matrix) -> tuple[Mask, Mask, Indices]:
 
 
 def _filled_with_means(values: Matrix) -> tuple[Floats, tuple[Indices, Indices]]:
-    """A copy, and the rows and columns of its gaps."""
+    """Return a copy with each gap set to its column's mean, and the gaps' rows and columns."""
     filled, places = allocate(*values.shape), []
     for columns in row_blocks(*values.shape[::-1]):
         strip = values[:, columns]
@@ -89,7 +96,7 @@ def impute_by_pca(values: Floats, gaps: tuple[Indices, Indices], scale: Scale) -
     """
     rows, columns = gaps
     for _ in range(MOST_ROUNDS):
-        centered = center(values, scale)
+        centered = center_table(values, scale)
         n, p = len(values), int((~centered.constant).sum())
         k = min(IMPUTING_COMPONENTS, p - 1, n - 2)
         if k < 1:

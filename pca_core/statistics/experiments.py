@@ -1,4 +1,4 @@
-"""What-ifs on a fitted table. None of them changes it."""
+"""The Lab's experiments: what the PCA would be if the data were changed. The fit stays as it is."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,18 +9,22 @@ import numpy as np
 import pandas as pd
 
 from pca_core.blocks import Floats, Indices, quietly
-from pca_core.pca.center import SCALE_POWERS, Centered, Scale, center
+from pca_core.pca.center import Scale, scale_divisor
 from pca_core.pca.fit import fit, fit_matrix
+from pca_core.pca.numerics.centered_table import Centered, center_table
 from pca_core.pca.result import Result
 
 Point = tuple[float, float]
 
 
 def fit_pair(result: Result, pair: Indices, changes: Mapping[int, Point | None]) -> Result:
-    """Two columns' own PCA, centered only. A change moves a row, removes it, or adds a new one."""
+    """Return the PCA of two columns alone, centered but not scaled, after some changes.
+
+    `changes` maps a row to its new place, or to None to remove it. A row beyond the last is added.
+    """
     if not changes:
-        own = result.centered.only(pair, "center")
-        return fit_matrix(own, "center", result.rows, result.columns[pair])
+        centered = result.centered.only(pair, "center")
+        return fit_matrix(centered, "center", result.rows, result.columns[pair])
     points = result.centered.values[:, pair]
     placed = [point for point in changes.values() if point is not None]
     unchanged = np.delete(points, [row for row in changes if row < len(points)], axis=0)
@@ -29,7 +33,7 @@ def fit_pair(result: Result, pair: Indices, changes: Mapping[int, Point | None])
 
 
 class Angles(NamedTuple):
-    """Of three lines through the mean, in degrees anticlockwise from x, from 0 to 180."""
+    """The angles of three lines through the mean, from 0° to 180° anticlockwise from x."""
 
     pc1: float
     y_on_x: float  # least squares, measured vertically
@@ -46,13 +50,13 @@ def line_angles(pair: Result) -> Angles:
 
 @dataclass(frozen=True)
 class _InOtherUnits(Centered):
-    """The Z that the columns would give, each multiplied by its number in `units`."""
+    """A centered table whose columns were first multiplied by their numbers in `units`."""
 
     units: Floats
 
     @cached_property
     def divisor(self) -> Floats:
-        divisor = (self.sd * self.units) ** SCALE_POWERS[self.scale] / self.units
+        divisor = scale_divisor(self.sd * self.units, self.scale) / self.units
         return np.where(self.constant, 1.0, divisor)
 
 
@@ -60,20 +64,26 @@ class _InOtherUnits(Centered):
 def fit_in_other_unit(
     result: Result, column: int, factor: float, scale: Scale, subtract_mean: bool
 ) -> Result:
-    """Without centering, spread is measured from 0, as `prcomp(center=FALSE)` does."""
-    own = result.centered if subtract_mean else center(result.centered.values, scale, False)
+    """Return the PCA that results if one column is multiplied by `factor`.
+
+    Without `subtract_mean`, spread is measured from 0, as `prcomp(center=FALSE)` does.
+    """
+    base = result.centered
+    if not subtract_mean:
+        base = center_table(base.values, scale, subtract_mean=False)
     units = np.where(np.arange(len(result.columns)) == column, factor, 1.0)
-    changed = _InOtherUnits(own.values, own.shift, own.remainder, own.unscaled, scale, units)
+    changed = _InOtherUnits(base.values, base.shift, base.remainder, base.unscaled, scale, units)
     return fit_matrix(changed, scale, result.rows, result.columns)
 
 
 class Rebuilt(NamedTuple):
     original: Floats
     rebuilt: Floats
-    missed: Floats  # for k = 0, 1, …: the share of the row's squared distance from the mean
+    missed: Floats  # the share of the row's squared length that k = 0, 1, … components miss
 
 
 def rebuild_row(result: Result, row: int, k: int) -> Rebuilt:
+    """Return a fitted row beside its approximation from the first k components."""
     centered, weights = result.centered, result.components.weights
     z = centered.take(np.s_[row : row + 1])[0]
     scores = z @ weights

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_core.blocks import Floats, Indices, allocate, row_blocks
-from pca_core.pca.center import Centered
+from pca_core.pca.numerics.centered_table import Centered
 from pca_core.pca.result import Result
 
 CONFIDENCE = 0.95
@@ -14,23 +14,23 @@ CONFIDENCE = 0.95
 class Distances(NamedTuple):
     t2: Floats
     q: Floats
-    squared_length: Floats  # ‖z‖², of which t² is a row's cos²
+    squared_length: Floats  # ‖z‖²; a row's squared score divided by this is its cos²
 
     def of(self, rows: Indices | slice) -> "Distances":
-        return Distances(*(own[rows] for own in self))
+        return Distances(*(distance[rows] for distance in self))
 
     @property
     def points(self) -> Floats:
-        """Where each row lies in the plot of T² against Q."""
+        """Return where each row lies in the plot of T² against Q: (n, 2)."""
         return np.column_stack([self.t2, self.q])
 
     def excess(self, t2_limit: float | None, q_limit: float | None) -> Floats:
-        """Above 1 for a row that is past either limit."""
+        """Return each row's larger ratio of distance to limit; above 1, it is past a limit."""
         return np.maximum(self.t2 / (t2_limit or np.inf), self.q / (q_limit or np.inf))
 
 
 class Limits(NamedTuple):
-    """None where a limit is undefined."""
+    """The values of T² and Q that 95% of normal rows stay below; None where undefined."""
 
     t2: float | None
     t2_new: float  # for rows that took no part in the fit
@@ -38,7 +38,10 @@ class Limits(NamedTuple):
 
 
 def distances(result: Result, k: int, rows: Centered | None = None) -> Distances:
-    """Of the fitted rows, or of others that are centered and scaled as they were."""
+    """Return T² and Q with k components, for the fitted rows or for other `rows`.
+
+    Other rows must be centered and scaled as the fitted ones were.
+    """
     eigenvalues, weights = result.components.first(k)
     centered = rows or result.centered
     found = Distances(*allocate(len(centered.values), 3).T)
@@ -69,7 +72,7 @@ def limits(result: Result, k: int) -> Limits:
 
 
 def _q_limit(left_out: Floats) -> float | None:
-    """Jackson and Mudholkar's limit, or Box's where theirs breaks down."""
+    """Return Jackson and Mudholkar's limit for Q, or Box's where theirs breaks down."""
     from scipy.special import chdtri, ndtri  # noqa: PLC0415
 
     if not len(left_out):
@@ -85,7 +88,7 @@ def _q_limit(left_out: Floats) -> float | None:
 
 
 def column_shares(result: Result, k: int, row: int) -> tuple[Floats, Floats]:
-    """Each column's part in one row's T² and in its Q. The parts add up to the whole."""
+    """Return each column's part in one row's T² and in its Q. The parts add up to the whole."""
     eigenvalues, weights = result.components.first(k)
     z = result.centered.take(np.s_[row : row + 1])[0]
     scores = z @ weights

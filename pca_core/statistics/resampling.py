@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_core.blocks import Floats
-from pca_core.pca.center import center
-from pca_core.pca.eigenvectors import choose_solver
+from pca_core.pca.numerics.centered_table import center_table
+from pca_core.pca.numerics.solvers import choose_solver
 from pca_core.pca.result import Result
 from pca_core.progress import report
 
@@ -20,17 +20,20 @@ MOST_STORED = 20_000_000  # resampled weights
 
 
 class Resampled(NamedTuple):
-    """The first axis of each interval is (low, high). With too few replicates, they are empty."""
+    """Intervals from resampling, as (low, high) on the first axis; empty if too few replicates."""
 
     noise: Floats  # (2, k): the 5th and 95th percentiles of λ, with each column shuffled
     shuffles: int
     eigenvalues: Floats  # (2, k): the 2.5th and 97.5th percentiles
-    weights: Floats  # (2, p, k), signed as the result's own
+    weights: Floats  # (2, p, k), with the signs of the fitted weights
     resamples: int
 
 
 def resample(result: Result, seconds: float = SECONDS_EACH) -> Resampled:
-    """Seeded, so only a table too large to finish in time can give another answer."""
+    """Run parallel analysis and the bootstrap, each for at most about `seconds`.
+
+    Both are seeded, so the answer can vary only for a table too large to finish in time.
+    """
     if result.centered.values.size > MOST_CELLS:
         nothing = _percentiles([], 0)
         return Resampled(nothing, 0, nothing, nothing, 0)
@@ -44,25 +47,26 @@ def _parallel_analysis(result: Result, seconds: float) -> tuple[Floats, int]:
     solver = choose_solver(len(result.rows), len(result.columns))
     for _ in _replicates(REPLICATES, seconds, half=0):
         random.permuted(shuffled, axis=0, out=shuffled)
-        found.append(solver(center(shuffled, "center"), k).eigenvalues)
+        found.append(solver(center_table(shuffled, "center"), k).eigenvalues)
     return _percentiles(found, 5), len(found)
 
 
 def _bootstrap(result: Result, seconds: float) -> tuple[Floats, Floats, int]:
     random, values = np.random.default_rng(0), result.centered.values
-    own = result.components.first(min(result.rank, BOOTSTRAP_COMPONENTS)).weights
-    (n, p), k = values.shape, own.shape[1]
+    fitted = result.components.first(min(result.rank, BOOTSTRAP_COMPONENTS)).weights
+    (n, p), k = values.shape, fitted.shape[1]
     eigenvalues, weights = [], []
-    for _ in _replicates(min(REPLICATES, MOST_STORED // own.size), seconds, half=1):
-        centered = center(values[np.sort(random.integers(0, n, n))], result.scale)
+    for _ in _replicates(min(REPLICATES, MOST_STORED // fitted.size), seconds, half=1):
+        centered = center_table(values[np.sort(random.integers(0, n, n))], result.scale)
         if (~centered.constant).sum() >= k:  # a few rows, drawn again and again, may be constant
             found = choose_solver(n, p)(centered, k)
             eigenvalues.append(found.eigenvalues)
-            weights.append(found.weights * np.where((found.weights * own).sum(0) < 0, -1, 1))
+            weights.append(found.weights * np.where((found.weights * fitted).sum(0) < 0, -1, 1))
     return _percentiles(eigenvalues, 2.5), _percentiles(weights, 2.5), len(weights)
 
 
 def _replicates(count: int, seconds: float, half: int) -> Iterator[int]:
+    """Count up to `count` while time remains, reporting progress in half 0 or 1 of the job."""
     start = time.monotonic()
     for done in range(count):
         spent = (time.monotonic() - start) / seconds

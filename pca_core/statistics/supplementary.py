@@ -10,8 +10,8 @@ from pca_core import messages
 from pca_core.analysis import Analysis, arrange
 from pca_core.blocks import Floats, Indices, Mask, quietly
 from pca_core.errors import DataError
-from pca_core.pca.center import Centered
 from pca_core.pca.fit import LARGEST
+from pca_core.pca.numerics.centered_table import Centered
 from pca_core.preprocessing import transforms
 from pca_core.preprocessing.word_scores import scores_of
 from pca_core.recipe import Recipe, Scoring
@@ -31,30 +31,34 @@ class Association(NamedTuple):
 def associations(
     analysis: Analysis, scores: Floats, at_most: int | None = None
 ) -> list[Association]:
-    """Each is taken over the fitted rows that have a value in that column."""
+    """Return how strongly each supplementary and group column is tied to each component.
+
+    Each measure is taken over the fitted rows that have a value in that column.
+    """
     table, found = analysis.table, []
 
     def known_scores(known: Mask) -> Iterable[Floats]:
-        return scores.T if known.all() else (own[known] for own in scores.T)
+        return scores.T if known.all() else (score[known] for score in scores.T)
 
     for column in having(analysis.columns, "supplementary")[:at_most]:
         values = analysis.of_fitted(table.values[:, column])
         known = ~np.isnan(values) & ~np.isin(values, analysis.recipe.missing_codes)
         if len(values := values[known]) > 2 and np.ptp(values) > 0:
             direction = _direction(values)
-            correlations = [direction @ _direction(own) for own in known_scores(known)]
+            correlations = [direction @ _direction(score) for score in known_scores(known)]
             found.append(Association(column, "r", np.nan_to_num(correlations)))
     for column in having(analysis.columns, "group")[:at_most]:
         codes, levels = table.groups(column)
         codes = analysis.of_fitted(codes)
         known = (np.array(levels) != MISSING_LEVEL)[codes]
         if known.any() and np.ptp(groups := codes[known]) > 0:
-            shares = [share_between(own, groups) for own in known_scores(known)]
+            shares = [share_between(score, groups) for score in known_scores(known)]
             found.append(Association(column, "η²", np.array(shares)))
     return found
 
 
 def _direction(values: Floats) -> Floats:
+    """Center the values and scale them to length 1; the dot product of two such is their r."""
     offsets: Floats = values - values.mean()
     offsets /= np.linalg.norm(offsets)
     return offsets
@@ -68,7 +72,7 @@ class NewRows(NamedTuple):
 
 
 def _recipe_for(second: Table, analysis: Analysis) -> Recipe:
-    """The same shape as the fitted table, and the same scores for the same words."""
+    """Return a recipe that reshapes a second table, and scores its words, like the fitted one."""
     fitted, recipe = analysis.table, analysis.recipe
     shaping = Recipe(pivot=recipe.pivot, transpose=recipe.transpose)
     shaped = arrange(second, shaping)[0] if fitted.rated else second

@@ -12,14 +12,7 @@ from pca_core.statistics.outliers import distances
 
 RANDOM = np.random.default_rng(0)
 VALUES = np.exp(RANDOM.normal(size=(300, 6)) @ RANDOM.normal(size=(6, 6)) / 4)
-VALUES += [
-    0,
-    0,
-    1e6,
-    0,
-    0,
-    0,
-]
+VALUES[:, 2] += 1e6  # far from zero, so that the mean is subtracted in two parts
 VALUES[RANDOM.integers(300, size=20), 4] = np.nan
 TABLE = Table(tuple("abcdef"), np.asfortranarray(VALUES))
 FIRST_NINE = (RowSet.of(np.arange(300) < 9),)
@@ -68,7 +61,7 @@ def test_a_recipe_on_mapped_and_uncopied_values(recipe, prepared):
 def test_cross_products_are_reused_only_for_the_same_cells(monkeypatch, first, then, is_reused):
     earlier, fresh = analyze(TABLE, first), analyze(TABLE, then)
     if is_reused:
-        monkeypatch.delattr("pca_core.pca.center._cross_products")
+        monkeypatch.delattr("pca_core.pca.numerics.moments._cross_products")
     result = analyze_arranged(*arrange(TABLE, then), then, [earlier]).result
     assert_allclose(result.eigenvalues, fresh.result.eigenvalues, rtol=1e-12)
     assert_allclose(result.scores(), fresh.result.scores(), atol=1e-9)

@@ -6,9 +6,13 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from pca_core import DataError, fit
-from pca_core.pca import eigenvectors
 from pca_core.pca.center import center
+from pca_core.pca.covariance import covariance
+from pca_core.pca.eigenvectors import eigenvectors
+from pca_core.pca.numerics import solvers
+from pca_core.pca.numerics.centered_table import center_table
 from pca_core.pca.orientation import orient
+from pca_core.pca.rotate import rotate
 
 SHAPES = {"small": (30, 5), "tall": (9000, 12), "wide": (25, 3000), "large": (450, 430)}
 every_shape = pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
@@ -16,9 +20,8 @@ every_shape = pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
 
 def correlated(rows, columns, seed=0):
     random = np.random.default_rng(seed)
-    return random.normal(size=(rows, 3)) @ random.normal(size=(3, columns)) + random.normal(
-        size=(rows, columns)
-    )
+    signal = random.normal(size=(rows, 3)) @ random.normal(size=(3, columns))
+    return signal + random.normal(size=(rows, columns))
 
 
 def textbook_eigenvalues(values, standardize=True):
@@ -39,19 +42,28 @@ def test_the_defining_properties(rows, columns, seed, scale):
     weights, scores = result.weights.to_numpy(), result.scores().to_numpy()
     assert result.rank == min(rows - 1, columns)
     assert_allclose(weights.T @ weights, np.eye(result.rank), atol=1e-7)
-    covariance = scores.T @ scores / (rows - 1)
-    assert_allclose(covariance, np.diag(result.eigenvalues), atol=1e-9 * covariance[0, 0])
+    of_scores = scores.T @ scores / (rows - 1)
+    assert_allclose(of_scores, np.diag(result.eigenvalues), atol=1e-9 * of_scores[0, 0])
     assert_allclose(scores.var(axis=0, ddof=1), result.eigenvalues, rtol=1e-6)
     assert_allclose(result.reconstruct(), values, atol=1e-5)
     assert result.eigenvalues.is_monotonic_decreasing
 
 
-@pytest.mark.parametrize("solver", [eigenvectors.by_covariance, eigenvectors.by_row_products])
+@pytest.mark.parametrize("shape", [(30, 5), (9000, 12), (25, 900), (450, 430)])
+def test_the_four_textbook_steps_give_what_fit_gives(shape):
+    values = correlated(*shape)
+    z = center(values, values.mean(axis=0), 1 / values.std(axis=0, ddof=1))
+    eigenvalues, weights = orient(eigenvectors(covariance(z)).first(3))
+    assert_allclose(fit(values).eigenvalues[:3], eigenvalues)
+    assert_allclose(fit(values).scores(3), rotate(z, weights), atol=1e-8)
+
+
+@pytest.mark.parametrize("solver", [solvers.by_covariance, solvers.by_row_products])
 @pytest.mark.parametrize("shape", [(60, 8), (8, 60), (420, 410)])
 def test_all_solvers_agree(solver, shape):
-    centered = center(correlated(*shape), "standardize")
+    centered = center_table(correlated(*shape), "standardize")
     for got, wanted in zip(
-        orient(solver(centered, 6)), orient(eigenvectors.by_svd(centered, 6)), strict=True
+        orient(solver(centered, 6)), orient(solvers.by_svd(centered, 6)), strict=True
     ):
         assert_allclose(got, wanted, atol=1e-9)
 
