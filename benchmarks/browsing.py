@@ -75,7 +75,7 @@ def lasso(page: Page) -> float:
 
 
 def repaint(page: Page, action: Callable[[], object]) -> float:
-    """For Eigenlens alone."""
+    """Return seconds from an action's click to the last repaint it causes, in Eigenlens only."""
     page.evaluate(WATCH)
     action()
     taken = float(page.evaluate("window.repainted"))

@@ -40,6 +40,6 @@ def _python(*arguments: str | Path) -> None:
 
 
 def _start(target: str) -> None:
-    """To its first page, and stop it again."""
+    """Start a server, wait for its first page, and stop it."""
     with serving(target, workers=1):
         pass

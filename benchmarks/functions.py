@@ -25,7 +25,10 @@ MOST_SHEET_CELLS, MOST_SHEET_COLUMNS = 1_000_000, 16_000
 
 
 def write_forms(shape: Shape, folder: Path) -> dict[str, Path]:
-    """The messy one has a title, semicolons, decimal commas, gaps, a <LOD and a comment."""
+    """Write a random table as clean CSV, messy CSV, xlsx and Parquet, and return the paths.
+
+    The messy one has a title, semicolons, decimal commas, gaps, a <LOD and a comment.
+    """
     frame = clustered(shape)
     sheet = frame.iloc[:, -MOST_SHEET_COLUMNS:]
     sheet.head(MOST_SHEET_CELLS // sheet.shape[1]).to_excel(folder / "t.xlsx", index=False)
@@ -45,10 +48,10 @@ def write_forms(shape: Shape, folder: Path) -> dict[str, Path]:
 
 def each_function(shape: Shape, folder: Path) -> Iterator[Row]:
     forms = write_forms(shape, folder)
-    told = {"sep": ";", "decimal": ",", "skiprows": 1, "comment": "#", "na_values": "<LOD"}
+    messy_options = {"sep": ";", "decimal": ",", "skiprows": 1, "comment": "#", "na_values": "<LOD"}
     by_pandas: dict[str, Callable[[Path], object]] = {
         "clean CSV": pd.read_csv,
-        "messy CSV": partial(pd.read_csv, encoding="cp1252", **told),
+        "messy CSV": partial(pd.read_csv, encoding="cp1252", **messy_options),
         "xlsx": partial(pd.read_excel, engine="calamine"),
         "Parquet": pd.read_parquet,
     }

@@ -35,7 +35,10 @@ class Row(NamedTuple):
 
 
 def clustered(shape: Shape, structure: int | None = None) -> pd.DataFrame:
-    """Four groups in twelve hidden factors, with noise. The seed fixes those, not the rows."""
+    """Make a random table of four groups in twelve hidden factors, with noise.
+
+    The seed `structure` fixes the groups and the factors; the rows are always new.
+    """
     hidden, random = np.random.default_rng(structure), np.random.default_rng()
     groups = random.integers(0, 4, shape.rows)
     factors = random.normal(size=(shape.rows, 12)) + 2 * hidden.normal(size=(4, 12))[groups]
@@ -63,7 +66,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def side_by_side(what: str, *entrants: Callable[[], object], rounds: int = 3) -> Row:
-    """Ours, then perhaps theirs, in turns; the median of each. Slow work gets one round."""
+    """Time our entrant and then any rival, in turns, and return the median of each.
+
+    Slow work gets one round only.
+    """
     times = [list(map(seconds, entrants))]
     if sum(times[0]) < 8:
         times += [list(map(seconds, entrants)) for _ in range(rounds - 1)]

@@ -49,11 +49,11 @@ def _upload_once(browser: Browser, path: Path, rows: int, target: str, workers: 
     with serving(target, workers) as server, visiting(browser, server.address) as page:
         with watching_memory(server) as samples:
             times = [upload(page, path, rows), lasso(page)]
-        return [*times, max(own.resident for own in samples) - samples[0].resident]
+        return [*times, max(sample.resident for sample in samples) - samples[0].resident]
 
 
 def serving_a_class(shape: Shape, folder: Path) -> Iterator[Row]:
-    """As many students as the shape has rows make a first visit, fifty at a time."""
+    """Time the first visits of as many students as the shape has rows, fifty at a time."""
     (our_time, our_bytes), (time, received) = (
         _serve(app, shape.rows) for app in (EIGENLENS, BASELINE)
     )
@@ -70,16 +70,16 @@ def _serve(target: str, students: int) -> tuple[float, int]:
 
 def _record_visit(server: Server) -> list[Recorded]:
     seen: list[Request] = []
-    with chromium() as browser, visiting(browser, server.address, lambda own: seen.append(own)):
+    with chromium() as browser, visiting(browser, server.address, lambda sent: seen.append(sent)):
         return [
             (
-                own.method,
-                urlsplit(own.url)._replace(scheme="", netloc="").geturl(),
-                own.post_data_buffer,
-                own.headers,
+                request.method,
+                urlsplit(request.url)._replace(scheme="", netloc="").geturl(),
+                request.post_data_buffer,
+                request.headers,
             )
-            for own in seen
-            if own.url.startswith(server.address)
+            for request in seen
+            if request.url.startswith(server.address)
         ]
 
 

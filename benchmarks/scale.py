@@ -26,7 +26,9 @@ def ten_times_the_rows(shape: Shape, folder: Path) -> Iterator[Row]:
 def _use(browser: Browser, server: Server, path: Path, rows: int) -> Iterator[Row]:
     with visiting(browser, server.address) as page, watching_memory(server) as samples:
         yield Row("file to plots", upload(page, path, rows))
-        yield Row("peak memory that no file backs", max(own.own for own in samples), unit="MB")
+        yield Row(
+            "peak memory that no file backs", max(sample.unbacked for sample in samples), unit="MB"
+        )
         yield Row("lasso to highlight", lasso(page))
         page.get_by_text("rows selected").wait_for()
         for what, control in [
@@ -36,11 +38,14 @@ def _use(browser: Browser, server: Server, path: Path, rows: int) -> Iterator[Ro
             ("open Explore", page.get_by_role("button", name="Explore")),
         ]:
             yield Row(what, repaint(page, control.click))
-        yield Row("peak memory after those", max(own.own for own in samples), unit="MB")
+        yield Row("peak memory after those", max(sample.unbacked for sample in samples), unit="MB")
 
 
 def _slowest_change_beside(path: Path) -> float:
-    """With one worker, so that the student must share it."""
+    """Return the seconds that the slowest click on iris takes while this file is uploaded.
+
+    The server has one worker, so that the clicks and the uploads must share it.
+    """
     with (
         serving(EIGENLENS, workers=1) as server,
         chromium() as browser,

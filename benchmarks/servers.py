@@ -47,10 +47,10 @@ def serving(target: str, workers: int = 2) -> Iterator[Server]:
 
 
 class Memory(NamedTuple):
-    """In MB, over all of a server's processes."""
+    """The memory of all of a server's processes, in MB."""
 
     resident: float
-    own: float  # the part that no file backs
+    unbacked: float  # the part that no file backs
 
 
 @contextmanager

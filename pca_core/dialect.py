@@ -12,7 +12,7 @@ SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " "
 
 @dataclass(frozen=True)
 class Dialect:
-    """How to read a file. None means: find out. Lines count from 1."""
+    """How to read a file. The reader guesses each field that is None. Lines count from 1."""
 
     separator: str | None = None  # " " stands for any run of spaces and tabs
     decimal: DecimalMark | None = None
@@ -23,11 +23,11 @@ class Dialect:
     restored: tuple[int, ...] | Literal["all"] = ()  # lines that are data, whatever they look like
     set_aside: tuple[int, ...] = ()  # lines that are not data, whatever they look like
     hidden: Literal["keep", "skip"] = "keep"  # a sheet's hidden rows and columns
-    formulas: Literal["refuse", "blank"] = "refuse"  # those that were never calculated
-    codes: tuple[float, ...] | None = None  # mean "missing" where they lie apart from their column
+    formulas: Literal["refuse", "blank"] = "refuse"  # cells that were never calculated
+    codes: tuple[float, ...] | None = None  # read as missing where far from a column's other values
     dashes: Literal["missing", "zero"] = "missing"
     blanks: Literal["missing", "zero"] = "missing"
-    undetected: Literal["missing", "half"] = "missing"  # <LOD or ND; half the smallest value
+    undetected: Literal["missing", "half"] = "missing"  # <LOD or ND; half of the least value
 
     def __post_init__(self) -> None:
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):

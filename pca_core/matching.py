@@ -18,12 +18,14 @@ GONE = -1
 
 @dataclass(frozen=True, eq=False)
 class Matching:
+    """Two readings of one file, with methods that translate choices from the old to the new."""
+
     old: Table
     new: Table
 
     @cached_property
     def rows(self) -> Indices:
-        """For each old row, its position in the new table, or GONE."""
+        """Return each old row's position in the new table, or GONE."""
         old, new = self.old, self.new
         if old.lines is not None and new.lines is not None:
             return pd.Index(new.lines).get_indexer(pd.Index(old.lines))
@@ -31,7 +33,7 @@ class Matching:
 
     @cached_property
     def columns(self) -> Indices:
-        """The same for columns."""
+        """Return each old column's position in the new table, or GONE."""
         if not self.old.is_reshaped:
             return np.arange(len(self.old.names))
         return _by_name(self.old.names, self.new.names)
@@ -45,7 +47,7 @@ class Matching:
         return self.old is self.new or np.array_equal(self.old.values, self.new.values, True)
 
     def recipe(self, old: Recipe, new: Recipe) -> Recipe:
-        """The new recipe, with the old one's choices of rows and columns."""
+        """Return the new recipe, with the old one's choices of rows and columns."""
         keep = old.keep and self.keep(old.keep)
         return replace(new, roles=self.roles(old.roles), keep=keep, excluded=self.excluded(old))
 
@@ -54,7 +56,7 @@ class Matching:
         return tuple(RowSet.of(mask) for mask in masks if mask.any())
 
     def roles(self, roles: Roles | None) -> Roles | None:
-        """What the user changed stays; the other columns get the new table's guesses."""
+        """Return the new table's guessed roles, overruled by those that the user had chosen."""
         if roles is None:
             return None
         columns = assign_roles(self.new, None)
@@ -91,7 +93,7 @@ class Matching:
         return int(self.rows[old])
 
     def _renamed_levels(self, column: int) -> dict[str, str]:
-        """What each value of a column is now called, as after another choice of encoding."""
+        """Map each value of a column to its new spelling, as after a change of encoding."""
         old, new = self.old.groups(column), self.new.groups(int(self.columns[column]))
         rows = np.flatnonzero(self.rows != GONE)
         now = dict(zip(old.codes[rows].tolist(), new.codes[self.rows[rows]].tolist(), strict=True))
@@ -99,7 +101,11 @@ class Matching:
 
 
 def _by_name(old: Collection[str], new: Collection[str]) -> Indices:
-    """By position if the names have only changed their spelling."""
+    """Return each old name's position among the new names, or GONE.
+
+    If there are as many names as before but some differ, they count as respelled and keep their
+    positions.
+    """
     positions = {name: position for position, name in enumerate(new)}
     found = np.array([positions.get(name, GONE) for name in old], np.intp)
     is_respelled = len(old) == len(new) and len(set(found.tolist()) - {GONE}) < len(new)

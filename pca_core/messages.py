@@ -8,23 +8,26 @@ def count(number: int, noun: str) -> str:
 
 
 def fixed(value: float, decimals: int = 2, sign: str = "-") -> str:
-    """With a true minus, and never −0.00. `sign` is "+" to write that one too."""
+    """Write a number with fixed decimals and a true minus, never as −0.00.
+
+    With `sign="+"`, a positive number shows its sign too.
+    """
     return f"{value:{sign}z.{decimals}f}".replace("-", "−")
 
 
 def signed(value: float) -> str:
-    """A number as it would be typed, but with a true minus."""
+    """Write a number as it would be typed, but with a true minus."""
     return f"{value:.10g}".replace("-", "−")
 
 
 def numbered(noun: str, numbers: Sequence[int]) -> str:
-    """'line 3', or 'lines 3, 8 and 9'."""
+    """Write a noun with its numbers: 'line 3', or 'lines 3, 8 and 9'."""
     listed = listing([f"{number:,}" for number in numbers], at_most=10)
     return f"{noun}s {listed}" if len(numbers) > 1 else f"{noun} {listed}"
 
 
 def shorten(text: str, length: int = 40) -> str:
-    """Users' text, fit for a one-line message."""
+    """Make a user's text fit a one-line message: printable, and at most `length` characters."""
     line = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * length]).split())
     return line if len(line) <= length else line[: length - 1] + "…"
 
@@ -34,7 +37,7 @@ def quoted(text: str) -> str:
 
 
 def listing(items: Sequence[str], at_most: int = 4) -> str:
-    """'a, b and c', or 'a, b and 20 more'."""
+    """Join items as 'a, b and c', or as 'a, b and 20 more' if there are over `at_most`."""
     shown = list(items[:at_most])
     if len(items) > at_most:
         shown.append(f"{len(items) - at_most:,} more")
@@ -42,11 +45,12 @@ def listing(items: Sequence[str], at_most: int = 4) -> str:
 
 
 def named(names: Sequence[str], at_most: int = 4) -> str:
+    """List names as `listing` does, each shortened and in quotes."""
     return listing([*map(quoted, names[:at_most]), *names[at_most:]], at_most)
 
 
 def size(count: float) -> str:
-    """Of a file, from its bytes."""
+    """Write a number of bytes in kB or MB."""
     if count < 1e6:
         return f"{max(count / 1e3, 0.1):.3g} kB"
     return f"{count / 1e6:,.1f}".removesuffix(".0") + " MB"

@@ -1,4 +1,4 @@
-"""Long work says how far it has got, to whoever is listening in its thread."""
+"""Progress reports from long work, sent to the listener that its caller has set, if any."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

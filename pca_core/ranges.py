@@ -16,7 +16,7 @@ SPAN = re.compile(r"([0-9]{1,9})(?: *[-–] *([0-9]{1,9}))?")
 
 
 def write_ranges(columns: Iterable[int]) -> str:
-    """Positions from 0, as ranges from 1."""
+    """Write positions that count from 0 as ranges that count from 1: [1, 2, 3, 6] is "2-4,7"."""
     spans = []
     for _, run in groupby(enumerate(sorted(set(columns))), lambda pair: pair[1] - pair[0]):
         first, *rest = (column + 1 for _, column in run)
@@ -25,10 +25,10 @@ def write_ranges(columns: Iterable[int]) -> str:
 
 
 def read_ranges(text: str, names: Sequence[str]) -> list[int]:
-    """Positions from 0, from positions, ranges, names and name:name spans, between commas.
+    """Return the sorted positions, from 0, of the columns that a text lists between commas.
 
-    A number is a position if there is such a column, and otherwise a name, such as a year.
-    A name with a comma goes in double quotes.
+    An item is a position, a range, a name or a name:name span. A number is a position if there is
+    such a column, and otherwise a name, such as a year. A name with a comma goes in double quotes.
     """
     chosen: list[int] = []
     for first, last in sorted(map(sorted, read_spans(text, names))):
@@ -37,14 +37,14 @@ def read_ranges(text: str, names: Sequence[str]) -> list[int]:
 
 
 def read_spans(text: str, names: Sequence[str]) -> list[tuple[int, int]]:
-    """The two ends of each item, in the order typed. A single column is both of its ends."""
+    """Return the two ends of each item, in the order typed. A single column is both ends."""
     positions = {name: position for position, name in enumerate(names)}
     items = [text] if text.strip() in positions else ITEM.findall(text)
     return [_ends(item, positions) for item in filter(None, (i.strip().strip('"') for i in items))]
 
 
 def write_names(columns: Sequence[int], names: Sequence[str]) -> str:
-    """These columns, in this order, so that `read_spans` finds them: by name where that is safe."""
+    """Write columns in order for `read_spans`: by name where that is safe, else by position."""
     return ",".join(
         names[column] if PLAIN_NAME.fullmatch(names[column]) else str(column + 1)
         for column in columns
@@ -52,7 +52,7 @@ def write_names(columns: Sequence[int], names: Sequence[str]) -> str:
 
 
 def write_words(words: Iterable[str]) -> str:
-    """Words between commas, quoted as in a CSV file."""
+    """Join words with commas, quoted as in a CSV file."""
     line = io.StringIO()
     csv.writer(line, lineterminator="").writerow(words)
     return line.getvalue()

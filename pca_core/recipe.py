@@ -30,7 +30,7 @@ class Roles:
 
 @dataclass(frozen=True)
 class Keep:
-    """Only the rows that have one of these values in a column."""
+    """A filter that keeps only the rows that have one of these values in a column."""
 
     column: int
     levels: tuple[str, ...]
@@ -78,7 +78,7 @@ class RowSet:
 
 @dataclass(frozen=True)
 class Recipe:
-    """The steps run in the order of these fields."""
+    """The steps from a table to its PCA. They run in the order of these fields."""
 
     pivot: Pivot | None = None
     roles_in_file: Roles | None = None  # when transposing: the roles before it
@@ -101,17 +101,17 @@ class Recipe:
 
     @property
     def shaping(self) -> "Recipe":
-        """Only the steps that make the table in which roles are then assigned."""
+        """Return a recipe of only the steps that come before roles are assigned."""
         return Recipe(self.pivot, self.roles_in_file, self.samples, self.transpose, self.scorings)
 
     def excluded_among(self, rows: int) -> Mask:
         excluded = np.zeros(rows // 8 + 1, np.uint8)
-        for bits in (own.bits(rows) for own in self.excluded):
+        for bits in (row_set.bits(rows) for row_set in self.excluded):
             excluded[: len(bits)] |= bits
         return np.unpackbits(excluded, count=rows).view(bool)
 
     def transposed(self, transpose: bool, samples: str | None = None) -> "Recipe":
-        """The recipe for the table the other way round, in which rows and columns are others."""
+        """Return the recipe with transposing on or off, less the choices that no longer apply."""
         if transpose == self.transpose:
             return self
         in_file, roles = (self.roles, None) if transpose else (None, self.roles_in_file)
@@ -122,5 +122,5 @@ class Recipe:
         return replace(self.transposed(False).without_positions(), pivot=pivot)
 
     def without_positions(self) -> "Recipe":
-        """Without the choices that point to rows and columns of the arranged table."""
+        """Return the recipe without the choices that point to rows and columns by position."""
         return replace(self, scorings=(), roles=None, keep=None, excluded=())

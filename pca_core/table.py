@@ -53,7 +53,7 @@ class Groups(NamedTuple):
 
 
 class Extents(NamedTuple):
-    """For each column."""
+    """The count, the lowest and the highest of the numbers in each column."""
 
     present: Indices  # how many cells hold a number
     low: Floats
@@ -61,7 +61,7 @@ class Extents(NamedTuple):
 
 
 MISSING_LEVEL = "(blank)"
-MOST_KEPT_LEVELS = 1000
+MOST_KEPT_LEVELS = 1000  # the groups of a column with more values are not cached
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,17 +106,17 @@ class Table:
         return column not in self.texts or column in self.coded
 
     def column(self, column: int) -> Any:
-        """Its text if it has any, and else its numbers; not a copy."""
+        """Return a column's text if it has any, and otherwise its numbers, without copying."""
         return self.texts[column].array if column in self.texts else self.values[:, column]
 
     def cells(self, column: int, rows: Indices) -> list[str]:
-        """Some cells of a column, as text."""
+        """Return some cells of a column, as text."""
         if column in self.texts:
             return self.texts[column].iloc[rows].tolist()
         return [spell(value) for value in self.values[rows, column]]
 
     def groups(self, column: int) -> Groups:
-        """A column's distinct values, sorted, and which of them each row has."""
+        """Return a column's distinct values, sorted, and which of them each row has."""
         if column not in self._groups:
             cells: Any = self.texts[column] if column in self.texts else self.values[:, column]
             codes, found = pd.factorize(cells, sort=True, use_na_sentinel=False)
@@ -137,7 +137,7 @@ class Table:
 
     @cached_property
     def all_rows(self) -> Indices:
-        """0, 1, 2…: one array for every analysis that leaves no row out."""
+        """Return 0, 1, 2…, as one array shared by every analysis that leaves no row out."""
         return np.arange(len(self))
 
     @cached_property
@@ -158,12 +158,12 @@ class Table:
 
 
 def spell(value: float) -> str:
-    """The shortest text that reads back as this number; nothing for a missing one."""
+    """Return the shortest text that reads back as this number, or "" for a missing one."""
     return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
 
 
 def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
-    """One line each, never blank, and never the same twice."""
+    """Tidy column names so that each is one line, none is blank, and no two are the same."""
     uses: Counter[str] = Counter()
     taken: dict[str, None] = {}
     for position, text in enumerate(names, start=1):

@@ -29,7 +29,7 @@ class Shape:
 
 
 def cloud(shape: Shape) -> Table:
-    """The sample itself has exactly the correlation and spread asked for."""
+    """Make two columns whose sample has exactly the correlation and spread asked for."""
     x, other = _white(shape.size).T
     y = shape.spread * (shape.correlation * x + np.sqrt(1 - shape.correlation**2) * other)
     return Table(("x", "y"), np.column_stack([x + 5, y + 3]))
@@ -61,7 +61,7 @@ def noise(shape: Shape) -> Table:
 
 
 def _white(size: int) -> Floats:
-    """Two columns of normal noise, made exactly uncorrelated and standardized."""
+    """Make two columns of normal noise that are exactly uncorrelated and standardized."""
     x, y = RandomState(3).normal(size=(size, 2)).T
     x = x - x.mean()
     y = y - y.mean() - x * (x @ y) / (x @ x)

@@ -19,7 +19,7 @@ Writer = Callable[[IO[bytes]], object]
 
 
 def files(export: Export) -> dict[str, Writer]:
-    """Each file's name, and the function that writes it. Nothing is computed until then."""
+    """Map each file's name to a function that writes it. Nothing is computed before then."""
     makers = tables(export)
 
     def text(make: Callable[[], str]) -> Writer:
@@ -43,13 +43,18 @@ def write_archive(export: Export, file: IO[bytes]) -> None:
 
 
 def write_folder(export: Export, folder: Path, source: Path) -> None:
-    """An earlier export is replaced, but no other file is, and never the table that was read."""
+    """Write every file of the export into a folder.
+
+    An earlier export is replaced, but no other file is, and never `source`, the table that was
+    read.
+    """
     writers, record = files(export), folder / "methods.txt"
     is_export = record.is_file() and SIGNATURE.encode() in record.read_bytes()
     for path in map(folder.joinpath, writers):
         if path.exists() and (not is_export or path.samefile(source)):
             raise DataError(f"That would overwrite {path}. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
+    # The methods go first, so that even an interrupted export is recognized as one.
     for name in sorted(writers, key=lambda name: name != record.name):
         with (folder / name).open("wb") as file:
             writers[name](file)

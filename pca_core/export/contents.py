@@ -1,4 +1,4 @@
-"""What is to be exported."""
+"""The analysis and the choices on show, from which every exported file is made."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Export:
     varimax: bool = False
     new_rows: NewRows | None = None
     also_used: tuple[str, ...] = ()  # sentences for the methods
-    selected: Mask | None = None  # of the table's rows
+    selected: Mask | None = None  # for each row of the table, whether it is selected
 
     @property
     def result(self) -> Result:
@@ -37,7 +37,7 @@ class Export:
 
     @property
     def signs(self) -> Floats:
-        """−1 for each kept component that is reversed from the result's own."""
+        """Return −1 for each kept component that the user has flipped, and 1 for the others."""
         return np.asarray(
             np.sign((self.weights * self.result.components.weights[:, : self.k]).sum(0))
         )

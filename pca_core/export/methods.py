@@ -23,7 +23,7 @@ DEFAULT, CHOSEN = "the program's default number", "a number that we chose"
 
 
 def methods(export: Export) -> str:
-    """After it, in a paragraph of its own, whatever was decided in reading the file."""
+    """Write the methods paragraph, and a second one for any notes on reading the file."""
     analysis = export.analysis
     paragraph = " ".join([*_data(export), *_preparation(analysis), *_components(export)])
     reading = " ".join(analysis.table.notes)

@@ -25,6 +25,6 @@ def script(export: Export, language: Literal["py", "R"]) -> str:
         scaling=SCALING[language][export.result.scale],
         rank=export.result.rank,
         k=export.k,
-        largest=", ".join(map(str, largest + (language == "R"))),
+        largest=", ".join(map(str, largest + 1 if language == "R" else largest)),
         signs=", ".join(map(str, signs)),
     )

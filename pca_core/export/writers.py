@@ -19,15 +19,15 @@ _FORMULA, _NUMBER = r"^\s*[-=+@＝＋－＠]|^[\t\r]", r"^[-+]?\d*\.?\d+$"
 def write_csv(make: Callable[[], pd.DataFrame], file: IO[bytes]) -> None:
     frame = make()
     names = _as_text(pa.array(frame.columns))
-    columns = [pa.array(own.values, from_pandas=True) for _, own in frame.items()]
+    columns = [pa.array(column.values, from_pandas=True) for _, column in frame.items()]
     texts = [names, *filter(_is_text, columns)]
-    if not all(pc.all(pc.string_is_ascii(own), min_count=0).as_py() for own in texts):
+    if not all(pc.all(pc.string_is_ascii(text), min_count=0).as_py() for text in texts):
         file.write(codecs.BOM_UTF8)  # or Excel reads it in the local code page
     table = pa.table(columns, names.to_pylist())
 
     def spell(rows: slice) -> pa.Buffer:
         part, lines = table[rows], pa.BufferOutputStream()
-        safe = [_as_text(own) if _is_text(own) else own for own in part.columns]
+        safe = [_as_text(column) if _is_text(column) else column for column in part.columns]
         options = csv.WriteOptions(include_header=rows.start == 0)
         csv.write_csv(pa.table(safe, part.column_names), lines, options)
         return lines.getvalue()
@@ -53,7 +53,7 @@ def write_workbook(makers: Makers, methods: str, file: IO[bytes]) -> None:
                 )
                 continue
             # `write` would still take "{=…}" for an array formula.
-            sheet.add_write_handler(str, lambda own, *cell: own.write_string(*cell))
+            sheet.add_write_handler(str, lambda target, *cell: target.write_string(*cell))
             sheet.set_column(0, table.shape[1], 16)
             sheet.freeze_panes(1, 1)
             sheet.write_row(0, 0, table.columns, bold)
@@ -68,7 +68,7 @@ def _is_text(column: pa.Array) -> bool:
 
 
 def _as_text(column: pa.Array) -> pa.Array:
-    """An apostrophe in front keeps a spreadsheet from running the cell."""
+    """Put an apostrophe before each cell that a spreadsheet would run as a formula."""
     risky = pc.and_not(
         pc.match_substring_regex(column, _FORMULA), pc.match_substring_regex(column, _NUMBER)
     )

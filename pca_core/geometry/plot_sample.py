@@ -9,7 +9,7 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.blocks import Codes, Floats, Indices, Mask, quietly, row_blocks
 
-EXTREMES = 40  # of each plane
+EXTREMES = 40  # how many of each plane's furthest points survive thinning
 
 
 class Plane(NamedTuple):
@@ -23,7 +23,11 @@ class Plane(NamedTuple):
 
 
 def plotted_pair(analysis: Analysis, x: int | None, y: int | None) -> Indices:
-    """The fitted columns on x and y: these of the table if they are active, else telling ones."""
+    """Return the two columns to plot, as positions among the fitted columns.
+
+    `x` and `y` are positions in the table. One that is None or not active is replaced by a column
+    that shows the first two components well.
+    """
     position = {column: n for n, column in enumerate(analysis.active.tolist())}
     weights = analysis.result.components.weights[:, :2]
     plane = np.pad(weights, [(0, 0), (0, 2 - weights.shape[1])])
@@ -31,7 +35,7 @@ def plotted_pair(analysis: Analysis, x: int | None, y: int | None) -> Indices:
 
 
 def _telling_pair(plane: Floats, x: int | None, y: int | None) -> tuple[int, int]:
-    """Two columns on which the shadows of PC1 and PC2 span a large area."""
+    """Choose whichever of x and y is None, so that PC1 and PC2 span a large area on the pair."""
 
     def partner(column: int) -> int:
         areas = np.abs(plane[:, 0] * plane[column, 1] - plane[:, 1] * plane[column, 0]).round(9)
@@ -49,7 +53,7 @@ def _telling_pair(plane: Floats, x: int | None, y: int | None) -> tuple[int, int
 
 @quietly
 def inside_polygon(plane: Plane, corners: Floats) -> Mask:
-    """Which points lie in a polygon, by the even-odd rule that plotly's lasso uses."""
+    """Mark the points that lie in a polygon, by the even-odd rule that plotly's lasso uses."""
     inside = inside_box(plane, np.array([corners.min(0), corners.max(0)]))
     edges = list(zip(corners, np.roll(corners, 1, axis=0), strict=True))
     for block in row_blocks(len(inside), 1, at_least=1 << 18):
@@ -66,7 +70,7 @@ def inside_polygon(plane: Plane, corners: Floats) -> Mask:
 
 
 def inside_box(plane: Plane, box: Floats) -> Mask:
-    """A box is its lower left and its upper right corner."""
+    """Mark the points that lie in a box, given as its lower left and upper right corners."""
     (left, bottom), (right, top) = box
     return np.asarray(
         (plane.x >= left) & (plane.x <= right) & (plane.y >= bottom) & (plane.y <= top)
@@ -74,7 +78,7 @@ def inside_box(plane: Plane, box: Floats) -> Mask:
 
 
 def thin(planes: Sequence[Plane], groups: Codes, budget: int) -> Indices:
-    """`budget` rows, at random, but with each plane's outliers and the small groups."""
+    """Choose up to `budget` rows to draw: each plane's outliers, small groups, then at random."""
     n = len(groups)
     if n <= budget:
         return np.arange(n)
@@ -89,20 +93,20 @@ def thin(planes: Sequence[Plane], groups: Codes, budget: int) -> Indices:
 
 
 def thin_inside(plane: Plane, box: Floats, budget: int) -> Indices:
-    """The rows in a box; at random, if they are too many."""
+    """Return the rows in a box, or a random `budget` of them if there are more."""
     rows = np.flatnonzero(inside_box(plane, box))
     return np.random.default_rng(0).choice(rows, min(budget, len(rows)), replace=False)
 
 
 @quietly
 def count_in_cells(plane: Plane, box: Floats, cells: int) -> Indices:
-    """How many points lie in each cell of a grid over a box: (up, across)."""
+    """Count the points in each cell of a square grid over a box, indexed by (y, x)."""
     counts, per_unit = np.zeros((cells + 2) ** 2, np.intp), cells / np.ptp(box, axis=0)
     for block in row_blocks(len(plane.x), 1):
         # What lies outside goes to a border, which is cut off.
         across, up = (
-            ((own[block] - low) * scale + 1).clip(0, cells + 1).astype(np.intp)
-            for own, low, scale in zip(plane, box[0], per_unit, strict=True)
+            ((axis[block] - low) * scale + 1).clip(0, cells + 1).astype(np.intp)
+            for axis, low, scale in zip(plane, box[0], per_unit, strict=True)
         )
         counts += np.bincount(up * (cells + 2) + across, minlength=len(counts))
     return counts.reshape(cells + 2, -1)[1:-1, 1:-1]
@@ -110,19 +114,19 @@ def count_in_cells(plane: Plane, box: Floats, cells: int) -> Indices:
 
 @quietly
 def _extremes(plane: Plane, sample: Indices) -> Indices:
-    """The ends of both axes, and the points furthest from the cloud, given its shape."""
-    ends = np.array([find(own) for own in plane for find in (np.argmin, np.argmax)])
+    """Return the rows at the ends of both axes, and those of greatest Mahalanobis distance."""
+    ends = np.array([find(axis) for axis in plane for find in (np.argmin, np.argmax)])
     points = plane.at(np.concatenate([sample, ends]))
     middle, size = points.mean(0), np.ptp(points, axis=0).clip(np.finfo(float).tiny)
     variances, directions = np.linalg.eigh(np.cov(((points - middle) / size).T))
     whitening = directions.T / np.sqrt(variances.clip(1e-15))[:, None] / size
     furthest, distances = ends[:0], np.empty(0)
     for block in row_blocks(len(plane.x), 4):
-        own = whitening @ np.array([plane.x[block] - middle[0], plane.y[block] - middle[1]])
-        own = np.einsum("ij,ij->j", own, own)
-        better = np.flatnonzero(own > (distances[-1] if len(distances) == EXTREMES else -1))
+        whitened = whitening @ np.array([plane.x[block] - middle[0], plane.y[block] - middle[1]])
+        squared = np.einsum("ij,ij->j", whitened, whitened)
+        better = np.flatnonzero(squared > (distances[-1] if len(distances) == EXTREMES else -1))
         furthest = np.append(furthest, block.start + better)
-        distances = np.append(distances, own[better])
+        distances = np.append(distances, squared[better])
         order = np.argsort(-distances)[:EXTREMES]
         furthest, distances = furthest[order], distances[order]
     return np.concatenate([ends, furthest])

@@ -8,7 +8,10 @@ from pca_core.blocks import Floats, Indices
 
 
 class TurningPlane(NamedTuple):
-    """Turn `start` towards `towards` by `angle`. Planes of one rotation are perpendicular."""
+    """A plane in which `start` turns towards `towards` by `angle`.
+
+    The planes of one rotation are perpendicular to each other.
+    """
 
     start: Floats
     towards: Floats
@@ -21,7 +24,7 @@ class Turn(NamedTuple):
     mirror: Floats  # ±1 for each axis: what is left to do if no rotation gets there
 
     def at(self, fraction: float) -> Floats:
-        """The rotation (d, d), part of the way. Its first two columns are the axes on screen."""
+        """Return the rotation (d, d) part of the way. Its first two columns are on screen."""
         matrix = np.eye(self.basis.shape[1])
         for a, b, angle in self.planes:
             matrix += (np.cos(fraction * angle) - 1) * (np.outer(a, a) + np.outer(b, b))
@@ -30,10 +33,10 @@ class Turn(NamedTuple):
 
 
 def plan_turn(pair: Indices, weights: Floats, mirrored_axis: int) -> Turn:
-    """The shortest turn to the components `weights` (p, 1 or 2).
+    """Plan the shortest turn from a pair of columns to the components `weights` (p, 1 or 2).
 
-    With a third dimension to turn through, any two axes can be reached. In a plane, their
-    mirror image cannot, and `mirrored_axis` is then reversed in a step of its own.
+    With a third dimension to turn through, any two axes can be reached. In a plane, their mirror
+    image cannot, and `mirrored_axis` is then reversed in a step of its own.
     """
     basis = _spanning_basis(pair, weights)
     rotation, mirror = basis.T @ weights, np.ones(2)
@@ -54,7 +57,7 @@ def _spanning_basis(pair: Indices, weights: Floats) -> Floats:
 
 
 def _complete(axes: Floats) -> Floats:
-    """Add the axes that are out of sight, moving them as little as a rotation allows."""
+    """Extend the visible axes to a whole rotation that moves the hidden axes the least."""
     given = axes.shape[1]
     free = np.linalg.svd(axes).U[:, given:]
     left, _, right = np.linalg.svd(free[given:])

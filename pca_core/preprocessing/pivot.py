@@ -18,7 +18,7 @@ MOST_CARRIED_COLUMNS = 50
 
 
 class Placement(NamedTuple):
-    """Where each line that is used goes in the wide table."""
+    """The row and column of the wide table to which each used line of the long table goes."""
 
     lines: Indices  # rows of the long table
     row: Indices
@@ -30,7 +30,7 @@ class Placement(NamedTuple):
 
 
 def pivot(table: Table, how: Pivot) -> Table:
-    """Rows and columns come in the order in which the file first names them."""
+    """Return the wide table, with rows and columns in the order that the file first names them."""
     placed = place_lines(table, how)
     height, width = int(placed.row.max()) + 1, int(placed.column.max()) + 1
     largest = max(ALWAYS_ALLOWED_CELLS, MOST_CELLS_PER_LINE * len(placed.lines))
@@ -81,7 +81,7 @@ def place_lines(table: Table, how: Pivot) -> Placement:
 
 
 def combined_codes(table: Table, columns: Sequence[int], lines: Indices) -> Indices:
-    """A number from 0 for each combination of these columns' values, in order of appearance."""
+    """Number each combination of these columns' values from 0, in order of appearance."""
     combined = np.zeros(len(lines), np.intp)
     for column in columns:
         codes, levels = table.groups(column)
@@ -90,7 +90,7 @@ def combined_codes(table: Table, columns: Sequence[int], lines: Indices) -> Indi
 
 
 def first_of_each(codes: Indices) -> Indices:
-    """Where each of the codes 0, 1, 2… first occurs, given that they first occur in that order."""
+    """Return where each of the codes 0, 1, 2… first occurs; they must first occur in order."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
 
 
@@ -108,7 +108,7 @@ def _check(table: Table, how: Pivot) -> None:
 def _constant_in_each_row(
     table: Table, how: Pivot, placed: Placement, firsts: Indices
 ) -> list[int]:
-    """The text columns that describe an observation, such as a country's region."""
+    """Return the text columns that describe an observation, such as a country's region."""
 
     def describes_rows(column: int) -> bool:
         codes = table.groups(column).codes

@@ -12,19 +12,19 @@ from pca_core.errors import DataError
 from pca_core.recipe import Log, Recipe
 from pca_core.table import spell
 
-# Each with the value above which it is defined.
+# Each logarithm's formula, and the value above which it is defined.
 LOGS: dict[Log, tuple[str, int]] = {"log10": ("log10(x)", 0), "log2p1": ("log2(x + 1)", -1)}
 
 
 @contextmanager
 def allowing_empty() -> Iterator[None]:
-    """The mean of nothing is NaN, which is what we want, and needs no warning."""
+    """Silence numpy's warning on a row or column with no values, where NaN is the right answer."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         yield
 
 
 def apply(values: Matrix, recipe: Recipe) -> tuple[Matrix, list[str]]:
-    """The steps that treat each row by itself."""
+    """Apply the recipe's missing-value codes, logarithm and SNV; return the values and notes."""
     if not recipe.changes_values:
         return values, []
     if recipe.snv and values.shape[1] < 3:
@@ -58,7 +58,10 @@ def take_logs(values: Floats, log: Log) -> Floats:
 
 
 def _standardize_rows(values: Floats) -> tuple[Floats, Mask]:
-    """The standard normal variate: removes each spectrum's own offset and gain."""
+    """Return each row standardized (SNV), and which rows are flat and so became NaN.
+
+    The standard normal variate removes each spectrum's offset and gain.
+    """
     flat = np.nanmin(values, axis=1) == np.nanmax(values, axis=1)
     spread = np.where(flat, np.nan, np.nanstd(values, axis=1, ddof=1))
     return (values - np.nanmean(values, axis=1)[:, None]) / spread[:, None], flat
@@ -83,10 +86,11 @@ def _notes(recipe: Recipe, coded: int, undefined: int, flat: int) -> list[str]:
 
 
 def most_variable(values: Matrix, count: int) -> tuple[Indices, str]:
+    """Return the positions of the `count` columns with the largest variance, and a note."""
     if count < 2:
         raise DataError(f"Keep at least 2 of the most variable columns, not {count}.")
     with allowing_empty():
-        strips = (values[:, own] for own in row_blocks(*values.shape[::-1]))
-        variances = np.nan_to_num(np.hstack([np.nanvar(own, axis=0, ddof=1) for own in strips]))
+        strips = (values[:, columns] for columns in row_blocks(*values.shape[::-1]))
+        variances = np.nan_to_num(np.hstack([np.nanvar(part, axis=0, ddof=1) for part in strips]))
     kept = np.sort(np.argsort(-variances, kind="stable")[:count])
     return kept, f"Kept the {len(kept):,} columns of {len(variances):,} with the largest variance."

@@ -17,7 +17,11 @@ MOST_DESCRIBING_ROWS = 10
 
 
 def transpose(table: Table, roles: Roles | None, chosen: str | None) -> Table:
-    """The names become labels, the labels names, and each row of words a group column."""
+    """Return the table with the `chosen` columns, or the guessed samples, as its rows.
+
+    Column names become labels, labels become column names, and each row of words becomes a group
+    column.
+    """
     if len(table) > MOST_FEATURES:
         raise DataError(f"Transposed, the table would have over {MOST_FEATURES:,} columns.")
     columns = assign_roles(table, roles)
@@ -64,7 +68,7 @@ def transpose(table: Table, roles: Roles | None, chosen: str | None) -> Table:
 
 
 def sample_columns(table: Table, columns: list[Column]) -> list[int]:
-    """The columns that become rows unless they are named: all numbers, or a block of samples."""
+    """Guess which columns become rows: a block of samples if there is one, else all numbers."""
     possible, guessed = possible_samples(table, columns), assign_roles(table, None)
     if not (found := find_samples(table, guessed)):
         return possible
@@ -73,7 +77,10 @@ def sample_columns(table: Table, columns: list[Column]) -> list[int]:
 
 
 def _naming_column(table: Table, columns: list[Column], aside: list[int]) -> int | None:
-    """The first label column, by preference one of text; else the first other column."""
+    """Return the column whose cells name the new columns, if there is one.
+
+    It is the first label column, by preference one of text; else the first that is not a sample.
+    """
     filled = [column for column in aside if columns[column].reason != ColumnReason.EMPTY]
     labels = [column for column in filled if columns[column].role == "label"]
     worded = [column for column in labels if column in table.texts and column <= labels[0] + 1]

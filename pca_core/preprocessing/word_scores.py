@@ -13,7 +13,7 @@ from pca_core.table import Table
 
 
 def with_scorings(table: Table, scorings: Sequence[Scoring]) -> Table:
-    """A copy of the table in which those columns have those numbers, if there are any."""
+    """Return the table with numbers for the words of the scored columns; a copy, if any are."""
     if not scorings:
         return table
     scores = {scoring.column: dict(scoring.scores) for scoring in scorings}
@@ -25,7 +25,7 @@ def with_scorings(table: Table, scorings: Sequence[Scoring]) -> Table:
 
 
 def scores_of(table: Table, column: int) -> dict[str, float]:
-    """The number that each word of a text column has now, for the words that have one."""
+    """Return the number that each word of a text column has now, for the words that have one."""
     codes, levels = table.groups(column)
     scores = np.empty(len(levels))
     scores[codes] = table.values[:, column]

@@ -18,6 +18,7 @@ class Adequacy(NamedTuple):
 
 
 def adequacy(result: Result) -> Adequacy:
+    """Return the Kaiser–Meyer–Olkin measure and Bartlett's test; DataError if undefined."""
     from scipy.special import chdtrc  # noqa: PLC0415 (slow to import)
 
     varying = np.flatnonzero(~result.centered.constant)

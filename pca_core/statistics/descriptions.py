@@ -10,11 +10,11 @@ from pca_core.roles.column_names import series_among
 from pca_core.statistics.columns import Loadings
 from pca_core.statistics.supplementary import Association
 
-NAMED = 3
+MOST_NAMED = 3
 
 
 def is_curve(result: Result) -> bool:
-    """Whether each row is a spectrum or a series: by the columns' names, or by being smooth."""
+    """Say whether each row is a spectrum or a series, by its smoothness or the columns' names."""
     if len(result.columns) < 20:
         return False
     sample = result.centered.take(evenly_spaced(len(result.rows), 50))
@@ -23,7 +23,7 @@ def is_curve(result: Result) -> bool:
 
 
 def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[Association]) -> str:
-    """It goes on from the component's name."""
+    """Describe a component in a sentence that follows its name: "holds 73% of the variance…"."""
     names = list(analysis.result.columns)
     along_curve = is_curve(analysis.result)
     strengths = (loadings.weights if along_curve else loadings.correlations)[:, index]
@@ -34,12 +34,13 @@ def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[As
     strong = strong[np.argsort(-np.abs(strengths[strong]), kind="stable")]
     clauses = []
     for verb, sign in [("rises", 1), ("falls", -1)]:
-        if own := [messages.shorten(names[n], 30) for n in strong if sign * strengths[n] > 0]:
-            which = (
-                f"the curve around {own[0]}"
-                if along_curve
-                else messages.listing(own, NAMED + (len(own) == NAMED + 1))
-            )
+        if listed := [messages.shorten(names[n], 30) for n in strong if sign * strengths[n] > 0]:
+            if along_curve:
+                which = f"the curve around {listed[0]}"
+            elif len(listed) == MOST_NAMED + 1:  # "and 1 more" would be no shorter than the name
+                which = messages.listing(listed, len(listed))
+            else:
+                which = messages.listing(listed, MOST_NAMED)
             clauses.append(f"{verb} with {which}")
     share = f"{100 * loadings.shares[index]:.1f}\N{NO-BREAK SPACE}%"
     sentence = f"holds {share} of the variance; it {', and '.join(clauses)}"

@@ -12,7 +12,7 @@ EllipseKind = Literal["data", "mean"]
 
 
 def ellipse_size(kind: EllipseKind, m: int) -> float:
-    """The squared Mahalanobis radius for a group of m ≥ 3 rows."""
+    """Return the squared Mahalanobis radius of the 95% ellipse for a group of m ≥ 3 rows."""
     from scipy.special import fdtri  # noqa: PLC0415 (slow to import)
 
     if kind == "data":
@@ -21,22 +21,22 @@ def ellipse_size(kind: EllipseKind, m: int) -> float:
 
 
 def centroids(scores: Floats, groups: Codes) -> tuple[Indices, Floats]:
-    """Each group's size, and its mean (groups, k); NaN for a group with no rows."""
+    """Return each group's size, and its mean scores (groups, k); NaN for a group with no rows."""
     levels = int(groups.max()) + 1
     sizes = tally(groups, levels)
-    sums = np.column_stack([tally(groups, levels, own) for own in scores.T])
+    sums = np.column_stack([tally(groups, levels, score) for score in scores.T])
     return sizes, sums / np.where(sizes, sizes, np.nan)[:, None]
 
 
 def share_between(score: Floats, groups: Codes) -> float:
-    """η²: how much of a component's variance lies between the groups' means."""
+    """Return η², the share of a component's variance that lies between the groups' means."""
     offsets = score - score.mean()
     sizes, means = centroids(offsets[:, None], groups)
     return float(sizes @ np.nan_to_num(means[:, 0]) ** 2 / max(offsets @ offsets, 1e-300))
 
 
 def contrast(result: Result, chosen: Mask) -> Floats:
-    """For each column: the chosen rows' mean less the others', in standard deviations."""
+    """Return the chosen rows' mean less the others' in each column, in standard deviations."""
     centered, share = result.centered, chosen.mean()
     mean_z = (
         sum(centered.take(part).sum(0) for part in np.array_split(np.flatnonzero(chosen), 64))

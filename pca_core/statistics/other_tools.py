@@ -20,7 +20,11 @@ class Printout(NamedTuple):
 
 
 def printouts(result: Result, weights: Floats) -> list[Printout]:
-    """`weights` are the first k eigenvectors as shown. With Pareto scaling, pass the others Z."""
+    """Return what Eigenlens, scikit-learn, prcomp and FactoMineR would print for this fit.
+
+    `weights` are the first k eigenvectors as shown. The other tools have no Pareto scaling, so
+    their calls then take the scaled table Z.
+    """
     n, eigenvalues = len(result.rows), result.components.eigenvalues[: weights.shape[1]]
     scores = result.centered.rotate(weights, np.s_[:1])[0]
     standardized = result.scale == "standardize"

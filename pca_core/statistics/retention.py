@@ -24,12 +24,12 @@ class Verdict(NamedTuple):
 
 
 def kaiser_line(result: Result) -> Floats:
-    """The average column's variance: 1, if standardized."""
+    """Return Kaiser's line at each component: the average column's variance, 1 if standardized."""
     return np.full(result.rank, result.centered.variances[~result.centered.constant].mean())
 
 
 def broken_stick(result: Result) -> Floats:
-    """The expected pieces of the total variance, broken at random into one for each component."""
+    """Return the expected pieces of the total variance, broken at random into one per component."""
     pieces = np.cumsum(1 / np.arange(result.rank, 0, -1))[::-1] / result.rank
     return pieces * float(result.centered.variances.sum())
 
@@ -43,6 +43,7 @@ def above_line(result: Result, line: Floats) -> Verdict:
 
 
 def reaching(result: Result, share: float) -> Verdict:
+    """Keep the fewest components that together hold this share of the variance."""
     cumulative = result.shares.cumsum()
     keep = min(int(np.searchsorted(cumulative, share - 1e-12)) + 1, result.rank)
     return Verdict(
@@ -51,7 +52,10 @@ def reaching(result: Result, share: float) -> Verdict:
 
 
 def blurred_pairs(result: Result) -> list[int]:
-    """Each n whose λ is within a standard error, λ·√(2/rows), of the next (North's rule)."""
+    """Return the components, from 0, whose λ is too close to the next to tell them apart.
+
+    By North's rule, that is within one standard error, λ·√(2/rows).
+    """
     eigenvalues = result.components.eigenvalues
     gaps = -np.diff(eigenvalues) / eigenvalues[:-1]
     return np.flatnonzero(gaps < np.sqrt(2 / len(result.rows))).tolist()
