@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from eigenlens.fit_report import run_fit
 from eigenlens.options import add_options
-from pca_core import DataError
+from pca_core import DataError, ReadError
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(words[is_fit:])
     try:
         (run_fit if is_fit else serve)(options)
+    except ReadError as error:
+        parser.error(f"{error} [To go on, add {error.options}]" if error.options else str(error))
     except DataError as error:
         parser.error(str(error))
     except MemoryError:
@@ -46,6 +48,7 @@ def serve_parser() -> Parser:
     parser.add_argument("--host", default="127.0.0.1", help="default: this computer only")
     parser.add_argument("--port", type=int, default=8050, help="default: 8050; 0 for any free one")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--debug", action="store_true", help="for developers: reload on changes")
     return parser
 
 

@@ -10,6 +10,10 @@ class DataError(ValueError):
 class ReadError(DataError):
     """The file did not give a table, though another separator, sheet or header line might."""
 
+    def __init__(self, message: str, options: str = "") -> None:
+        super().__init__(message)
+        self.options = options  # those of the command that get past it, if any do
+
 
 class FormatError(DataError):
     """The file holds no table, however it is read."""

@@ -38,8 +38,8 @@ def possible_summaries(now: Situation) -> Question | None:
     options = ["--set-aside", ",".join(map(str, lines))]
     return Question(
         "summaries",
-        f"{messages.named(names)} on {messages.numbered('line', lines)} may describe the table "
-        "rather than belong to it, though arithmetic does not confirm that. Set aside?",
+        f"{messages.named(names)} on {messages.numbered('line', lines)} stands apart from the "
+        "other rows, as a total or a limit would, though no arithmetic confirms it. Set aside?",
         [
             now.reading("Set aside", options, set_aside=(*now.dialect.set_aside, *lines)),
             now.as_is("No, it is data"),
@@ -109,13 +109,12 @@ def possible_codes(now: Situation) -> Question | None:
     if len(columns) < len(now.file.names) / 100:  # among thousands, a few end so by chance
         return None
     values = sorted({value for column, value in doubted if column in columns})
-    cells = messages.count(int(np.isin(now.file.values[:, columns], values).sum()), "cell")
     names = messages.named([now.file.names[column] for column in columns], 3)
     codes = (*(now.file.dialect.codes or ()), *values)
     options = ["--codes=" + ",".join(map(spell, codes))]
     return Question(
         f"code {spell(commonest)}",
-        f"In {cells} of {names}, {' or '.join(map(messages.signed, values))} stands apart from the "
+        f"In {names}, {' or '.join(map(messages.signed, values))} stands apart from the "
         "other values. Is that a code for a missing value?",
         [now.reading("Yes, it is missing", options, codes=codes), now.as_is("No, it is a value")],
     )

@@ -52,26 +52,25 @@ def numeric_id(now: Situation) -> Question | None:
 
 
 def restated_names(now: Situation) -> Question | None:
-    """Whole numbers that go one to one with the repeated names in a text column."""
-    table, rows = now.table, evenly_spaced(len(now.table), SAMPLED_ROWS)
-    whole = {n: cells for n, cells in _guessed(now).items() if not np.nansum(cells % 1)}
-    for naming in list(table.texts)[:10] if whole else []:
-        codes, names = pd.factorize(table.texts[naming][rows])
+    """Ask about whole numbers that go one to one with the repeated names in a text column."""
+    table, guessed = now.table, _guessed(now)
+    for naming in list(table.texts)[:10] if guessed else []:
+        codes, names = pd.factorize(table.texts[naming][evenly_spaced(len(table), SAMPLED_ROWS)])
         if not FEWEST_ROWS <= len(names) <= len(codes) / 2:
             continue
-        for column, cells in whole.items():
-            by_name = cells[first_of_each(codes)]
-            is_even = by_name.max() < 4 * np.median(by_name)  # unlike areas or populations
-            if (by_name[codes] == cells).all() and len(set(by_name)) > 0.9 * len(names) and is_even:
-                return Question(
-                    f"id {column}",
-                    f"{messages.quoted(table.names[column])} has one whole number for each "
-                    f"{messages.quoted(table.names[naming])}. Is it a code for it?",
-                    [
-                        now.giving_role("Yes, leave it out", [column], "supplementary"),
-                        _keeping(now),
-                    ],
-                )
+        firsts = first_of_each(codes)
+        fixed = [n for n, cells in guessed.items() if (cells[firsts][codes] == cells).all()]
+        if len(fixed) != 1:  # several are measurements of what is named, such as a site's climate
+            continue
+        by_name = guessed[fixed[0]][firsts]
+        is_even = by_name.max() < 4 * np.median(by_name)  # unlike areas or populations
+        if is_even and not (by_name % 1).any() and len(set(by_name)) > 0.9 * len(names):
+            return Question(
+                f"id {fixed[0]}",
+                f"{messages.quoted(table.names[fixed[0]])} has one whole number for each "
+                f"{messages.quoted(table.names[naming])}. Is it a code for it?",
+                [now.giving_role("Yes, leave it out", fixed, "supplementary"), _keeping(now)],
+            )
     return None
 
 

@@ -19,6 +19,7 @@ from pca_core.reading.header.layout import Layout
 from pca_core.reading.rows.remarks import find_remarks
 from pca_core.reading.rows.set_aside import RowsAside
 from pca_core.reading.rows.summaries import find_summaries
+from pca_core.roles.reasons import RowReason
 from pca_core.table import Doubts, OddCells, Table, distinct_names
 
 NO_ROWS = "There is a header, but no rows of data under it."
@@ -62,7 +63,10 @@ def build_table(
     row_names = _row_names(raw, reader)
     summaries, doubtful = find_summaries(raw.values, row_names, names)
     doubted = [(int(raw.lines[row]), raw.cells_of(row, 12)) for row in doubtful]
-    raw = aside.take_from(raw, aside.chosen_in(raw) | summaries)
+    headers, header = _rows_of_names(raw, reader), [name.strip() for name in names[:width]]
+    repeats = {row: RowReason.HEADER for row, words in headers.items() if words == header}
+    others = [int(raw.lines[row]) for row in headers.keys() - repeats if row < len(raw.lines) - 2]
+    raw = aside.take_from(raw, aside.chosen_in(raw) | summaries | repeats)
     if not len(raw.lines):
         raise ReadError(NO_ROWS)
 
@@ -89,7 +93,7 @@ def build_table(
         doubts=Doubts(
             dashes=_counts(reader.forms[Form.DASH]),
             undetected=_counts(reader.forms[Form.UNDETECTED]),
-            second_header=_second_header(raw, reader, names),
+            second_header=min(set(others) - set(lines_aside), default=None),
             summaries=tuple(
                 (line, next(filter(None, cells)))
                 for line, cells in doubted
@@ -118,18 +122,13 @@ def _row_names(raw: RawColumns, reader: ColumnReader) -> pa.ChunkedArray | None:
     return first.fill_null("")
 
 
-def _second_header(raw: RawColumns, reader: ColumnReader, names: list[str]) -> int | None:
-    """The first line with a different word in most columns of numbers, and rows under it."""
+def _rows_of_names(raw: RawColumns, reader: ColumnReader) -> dict[int, list[str]]:
+    """The cells of each row that has a different word in most columns of numbers, as a header."""
     numeric = raw.values.shape[1] - len(reader.texts)
     lines, counts = np.unique_counts(np.concatenate([raw.lines[:0], *reader.odd.values()]))
-    for line in lines[(counts > max(1, numeric / 2)) & np.isin(lines, raw.lines[:-2])][
-        :20
-    ].tolist():
-        cells = [cell.strip() for cell in raw.cells_of(int(np.searchsorted(raw.lines, line)))]
-        is_repeat = cells == [name.strip() for name in names[: len(cells)]]
-        if len(set(cells)) > 0.8 * len(cells) and not is_repeat:
-            return int(line)
-    return None
+    rows = np.flatnonzero(np.isin(raw.lines, lines[counts > max(1, numeric / 2)]))
+    cells = {row: [cell.strip() for cell in raw.cells_of(row)] for row in rows[:10_000].tolist()}
+    return {row: words for row, words in cells.items() if len(set(words)) > 0.8 * len(words)}
 
 
 def _describe_odd(raw: RawColumns, column: int, lines: Indices) -> OddCells:

@@ -165,7 +165,8 @@ def _check_formulas(sheet: Sheet, dialect: Dialect) -> list[str]:
             f"The sheet {messages.quoted(sheet.name)} has {messages.count(len(cells), 'formula')} "
             f"that no program has calculated, the first in row {row + 1:,}, column {column + 1:,}. "
             "Recalculate the workbook in a spreadsheet program and save it, or choose to count "
-            "such formulas as blank."
+            "such formulas as blank.",
+            "--formulas blank",
         )
     return [f"Counted {messages.count(len(cells), 'formula')} as blank: none was ever calculated."]
 

@@ -39,6 +39,7 @@ class RowReason(StrEnum):
     COUNT = "a count of the other rows"
 
     WORDS = "words, not numbers"
+    HEADER = "the header again"
     REMARK = "a remark"
     LIMITS = "detection limits"
     UNASSIGNED = "a tally of unassigned reads"

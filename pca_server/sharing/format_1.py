@@ -108,7 +108,7 @@ def _lines_in_format_1(file: Table) -> Indices:
     kept_then = [
         row.line
         for row in file.set_aside
-        if row.reason.role == "summary"
+        if (row.reason.role == "summary" or row.reason == RowReason.HEADER)
         and not (
             row.reason == RowReason.SUM and (TOTAL.search(row.name) or row.line > file.lines[-1])
         )

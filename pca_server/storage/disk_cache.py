@@ -15,7 +15,9 @@ from pca_server.storage.disk import Disk
 class DiskCache:
     def __init__(self, disk: Disk) -> None:
         # Each version of pca_core gets a folder, since another may read a file differently.
-        sources = sorted(Path(pca_core.__file__).parent.rglob("*.py"))
+        sources = sorted(
+            [*Path(pca_core.__file__).parent.rglob("*.py"), *Path(__file__).parent.glob("*.py")]
+        )
         digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources))
         self.disk, self.folder = disk, disk.cache / f"code-{digest.hexdigest()[:16]}"
 

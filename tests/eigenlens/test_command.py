@@ -60,6 +60,14 @@ def test_a_refusal_is_one_line_and_status_2(numbered_iris, capsys, options, caus
     assert cause in errors
 
 
+def test_a_refusal_names_the_option_that_gets_past_it(write, capsys):
+    path = str(write("a,b,c\n1.5,2,3\n4.5,5\n7.5,8,1\n2.5,1,9\n"))
+    with pytest.raises(SystemExit, match="2"):
+        main(["fit", path])
+    assert "add --uneven skip" in capsys.readouterr().err
+    main(["fit", path, "--uneven", "skip"])
+
+
 def test_a_missing_file_is_named(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["fit", "no-such-table.csv"])
@@ -67,6 +75,9 @@ def test_a_missing_file_is_named(capsys):
 
 
 def test_fit_does_not_import_the_web_libraries(numbered_iris, pytestconfig):
-    program = "import sys, eigenlens.command; eigenlens.command.main(); print({'dash', 'flask', 'plotly'} & {*sys.modules})"
+    program = (
+        "import sys; from eigenlens.command import main; main(); "
+        "print({'dash', 'flask', 'plotly'} & {*sys.modules})"
+    )
     command = [sys.executable, "-c", program, "fit", numbered_iris]
     assert subprocess.check_output(command, cwd=pytestconfig.rootpath).split()[-1] == b"set()"

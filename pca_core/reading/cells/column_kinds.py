@@ -81,7 +81,8 @@ class ColumnReader:
                 raise ReadError(
                     f"{messages.quoted(cell)} in {messages.quoted(distinct_names(names)[column])} "
                     f"could be {low:g} or {high:g}, and nothing else in the file tells which. "
-                    f"Choose the decimal mark: a point gives {values[rows[0]]:g}."
+                    f"Choose the decimal mark: a point gives {values[rows[0]]:g}.",
+                    "--decimal point or --decimal comma",
                 )
             if mark == ",":
                 values[rows] = with_comma

@@ -40,7 +40,7 @@ class UnevenLines:
         waiting, self.waiting = self.waiting, []
         for record in waiting:
             if self.dialect.uneven == "refuse" and not self.layout.aside.is_restored(record.line):
-                raise ReadError(self._complaint(record))
+                raise ReadError(self._complaint(record), "--uneven skip or --uneven pad")
             if self.dialect.uneven != "skip" or not self.layout.aside.add(record, RowReason.UNEVEN):
                 yield self._padded(record)
 

@@ -168,6 +168,11 @@ CLEAN = {
     "the same header twice": csv(MEASURED[:30]) + csv(MEASURED[30:]),
     "words in no order": beside(**{name: RANDOM.choice(list("pqrst"), N) for name in "wxyz"}),
     "samples called Probe": csv(MARKS.add_prefix("m").rename_axis("Probe")),
+    "measurements of each site": csv(
+        MEASURED.assign(site=np.repeat(list("ABCDEFGHIJKLMNOPQRST"), 3)).assign(
+            altitude=np.repeat(range(400, 1300, 45), 3), rain=np.repeat(range(900, 600, -15), 3)
+        )
+    ),
     "a few gaps": csv(TRACES),
 }
 

@@ -108,6 +108,11 @@ def test_limits_are_annotations_only_if_they_lie_below_the_data(read):
     assert aside(read(with_rows(("MDL", [0.1, 0.5, 0.01]), at=1))) == [(2, RowReason.LIMITS)]
 
 
+def test_a_header_that_comes_again_is_set_aside(read):
+    text = SHOPS[:6].to_csv(index_label="shop") + SHOPS[6:].to_csv(index_label="shop")
+    assert (aside(read(text)), read(text).odd_cells) == ([(8, RowReason.HEADER)], {})
+
+
 def test_a_sequencers_tallies_are_no_genes(read):
     tallies = [(name, [9e5, 8e5, 7e5]) for name in ("__no_feature", "__ambiguous")]
     assert [row.reason for row in read(with_rows(*tallies)).set_aside] == [RowReason.UNASSIGNED] * 2
