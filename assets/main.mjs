@@ -5,7 +5,7 @@ import { watchControls } from "./lib/framework/edits.mjs";
 import { watchFocus } from "./lib/page/focus.mjs";
 import { watchTerms } from "./lib/page/glossary.mjs";
 import { watchLiveParts } from "./lib/lab/live.mjs";
-import { watchCallbacks } from "./lib/page/notices.mjs";
+import { refresh, watchRequests } from "./lib/framework/requests.mjs";
 import { watchOwnership } from "./lib/page/ownership.mjs";
 import { watchPlots } from "./lib/plots/wiring.mjs";
 import { watchOpenings } from "./lib/page/opened_parts.mjs";
@@ -13,9 +13,9 @@ import { watchPresenterKeys } from "./lib/page/presenter.mjs";
 import { watchFigureSaving } from "./lib/plots/save_dialog.mjs";
 import { watchSharing } from "./lib/page/share_dialog.mjs";
 import { watchSliders } from "./lib/page/sliders.mjs";
+import { watchTheme } from "./lib/page/visitor.mjs";
 import { watchUploads } from "./lib/page/upload.mjs";
 
-watchCallbacks();
 watchControls();
 watchDrawer();
 watchFigureSaving();
@@ -29,4 +29,6 @@ watchSharing();
 watchDownloads(); // after watchSharing, which may hold a download back
 watchSliders();
 watchTerms();
+watchTheme(refresh);
 watchUploads();
+watchRequests();

@@ -14,11 +14,12 @@ DRAWN = """rows => ['raw', 'centered', 'rotated'].every(view => {
 })"""
 HIGHLIGHTED = """() => document.querySelector('#view-raw .js-plotly-plot')
     .data.some(trace => trace.selectedpoints?.length > 0)"""
+SETTLED = "html[data-settled]"
 PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # From the next click or change, to the frame after the last thing that follows from it.
 WATCH = """() => { window.repainted = new Promise(done => {
     let start, last, timer;
-    const finish = () => document.querySelector('[data-dash-is-loading=true], #resampling-progress')
+    const finish = () => !document.querySelector('html[data-settled]')
         ? timer = setTimeout(finish, 100)
         : (observer.disconnect(), done((last - start) / 1000));
     const changed = () => {
@@ -53,7 +54,7 @@ def visiting(
             page.on("request", on_request)
         page.goto(address)
         page.wait_for_function(DRAWN, arg=None)
-        page.wait_for_timeout(500)
+        page.wait_for_selector(SETTLED)
         yield page
 
 
@@ -63,14 +64,14 @@ def upload(page: Page, path: Path, rows: int) -> float:
 
 
 def lasso(page: Page) -> float:
-    page.wait_for_timeout(500)
+    page.wait_for_selector(SETTLED)
     box = page.locator("#view-rotated .nsewdrag").first.bounding_box()
     assert box
     for corner, (x, y) in enumerate([(0.05, 0.15), (0.65, 0.15), (0.65, 0.9)]):
         page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=2)
         if corner == 0:
             page.mouse.down()
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(500)  # plotly throttles what it does during a drag
     return _until(page, page.mouse.up, HIGHLIGHTED)
 
 

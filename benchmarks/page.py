@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 from playwright.sync_api import Page
 
-from benchmarks.browsing import DRAWN, chromium, repaint, upload, visiting
+from benchmarks.browsing import DRAWN, SETTLED, chromium, repaint, upload, visiting
 from benchmarks.functions import write_forms
 from benchmarks.measuring import Row, Shape, seconds
 from benchmarks.servers import EIGENLENS, serving
@@ -56,7 +56,7 @@ def each_control(shape: Shape, folder: Path) -> Iterator[Row]:
             page.wait_for_function(DRAWN, arg=50)
         yield Row("clean CSV to plots", upload(page, forms["clean CSV"], shape.rows))
         query = page.url.removeprefix(server.address)
-        page.wait_for_timeout(1000)
+        page.wait_for_selector(SETTLED)
         for tab, controls in TOUR.items():
             for control in controls:
                 if control == "Next columns" and shape.columns < PAGE_SIZE:

@@ -1,14 +1,16 @@
-"""The frame of the page, and the callback that fills it from the URL."""
+"""The frame of the page, and what fills it for a link."""
 
-from itertools import islice
+from functools import partial
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import ClientsideFunction, Dash, Input, Output, dcc, html, no_update
-from dash import State as Current
+from dash import Dash, html
+from pydantic import BaseModel
 
 from components.figures.base.screen import Screen
-from components.framework.slots import changes, digests, slots_of
+from components.framework import page_callback
+from components.framework.page_callback import Drawing
+from components.framework.slots import slots_of
 from components.panels import data, explore, lab
 from components.panels.explore import how_many
 from components.panels.export import downloads
@@ -33,7 +35,16 @@ from pca_server.settings import Settings
 from pca_server.state import State
 
 SHARED_SLOTS = ("tabs", "controls", "more", "heading", "guide", "banners", "tab", "status")
-MOST_OWN_UPLOADS = 500
+MOST_LISTED_UPLOADS = 500
+
+
+class Visitor(BaseModel):
+    """What assets/lib/page/visitor.mjs reports. The lists hold the ids of uploads."""
+
+    screen: Screen = Screen()
+    owned: list[str] = []
+    edited: list[str] = []
+    opened: list[str] = []
 
 
 def layout(settings: Settings) -> html.Div:
@@ -65,16 +76,7 @@ def layout(settings: Settings) -> html.Div:
             html.Div(notices, id="notices"),
             html.Div([icon("upload"), "Drop a table to see its PCA"], id="drop-zone"),
             share.dialog(),
-            dcc.Location(id="url", refresh=False),
-            dcc.Store(id="screen"),
-            dcc.Store(id="edits"),
-            dcc.Store(id="edits-applied", data=0),
-            dcc.Store(id="shown", data={}),
-            dcc.Store(id="update"),
-            dcc.Interval(id="again", interval=400, n_intervals=0, max_intervals=0),
-            dcc.Store(id="own-uploads"),
-            dcc.Store(id="opened-uploads"),
-            dcc.Store(id="last-edited"),
+            *page_callback.stores(),
         ],
         id="shell",
     )
@@ -82,73 +84,34 @@ def layout(settings: Settings) -> html.Div:
 
 def register(app: Dash, backend: Backend) -> None:
     app.layout = layout(backend.settings)
-    app.clientside_callback(  # type: ignore[no-untyped-call]
-        ClientsideFunction("visitor", "describe"),
-        Output("screen", "data"),
-        Output("own-uploads", "data"),
-        Input("shell", "id"),
-    )
-
-    app.clientside_callback(  # type: ignore[no-untyped-call]
-        ClientsideFunction("visitor", "apply"), Input("update", "data"), prevent_initial_call=True
-    )
-
-    app.clientside_callback(  # type: ignore[no-untyped-call]
-        ClientsideFunction("visitor", "remember"),
-        Input("last-edited", "data"),
-        prevent_initial_call=True,
-    )
-
-    @app.callback(
-        Output("update", "data"),
-        Output("opened-uploads", "data"),
-        Output("again", "max_intervals"),
-        Output("busy", "children"),  # Dash marks an output while it waits for it
-        Input("url", "search"),
-        Input("screen", "data"),
-        Input("own-uploads", "data"),
-        Input("again", "n_intervals"),
-        Current("shown", "data"),
-        Current("opened-uploads", "data"),
-    )
-    def fill(
-        search: str,
-        screen: object,
-        own: dict[str, bool],
-        ticks: int,
-        shown: dict[str, str],
-        opened: list[str] | None,
-    ) -> tuple[Any, ...]:
-        opened, state, done = (opened or [])[: header.REMEMBERED_UPLOADS], None, None
-        try:
-            workspace = Workspace.at(search, backend, Screen.reported(screen))
-            done = how_many.progress(workspace)
-            key = (
-                "shell",
-                workspace.state,
-                workspace.screen,
-                backend.second_file(workspace.state),
-                done is None,
-            )
-            slots = workspace.remember(key, lambda: slots_of(contents(workspace)))
-            state, opened = workspace.state, header.remember_upload(opened, workspace.state.source)
-        except DataError as error:
-            slots = slots_of(_slots(banners=questions.problem_banner(str(error))))
-        slots = slots | slots_of(
-            _personal(state, dict(islice(own.items(), MOST_OWN_UPLOADS)), opened, backend)
-        )
-        changed, after = dict[str, object](changes(slots, shown)), dict(digests(slots))
-        if "resampling-progress.children" in after:
-            changed["resampling-progress.value"] = str(done or 0)
-        update = {"before": shown, "changes": changed, "after": after}
-        # One tick at a time, so that a slow answer is never overtaken again and again.
-        return update, opened, ticks + (done is not None), no_update
-
+    page_callback.register(app, backend, partial(draw, backend))
     _warm_up(backend)
 
 
+def draw(backend: Backend, link: str, about_visitor: dict[str, Any]) -> Drawing:
+    """The whole page for a link. Most of it is made once, for everyone who opens that link."""
+    visitor, state, done = Visitor.model_validate(about_visitor), None, None
+    try:
+        workspace = Workspace.at(link, backend, visitor.screen)
+        done = how_many.progress(workspace)
+        key = (
+            "shell",
+            workspace.state,
+            visitor.screen,
+            backend.second_file(workspace.state),
+            done is None,
+        )
+        slots = workspace.remember(key, lambda: slots_of(contents(workspace)))
+        state = workspace.state
+    except DataError as error:
+        slots = slots_of(_slots(banners=questions.problem_banner(str(error))))
+    upload = state.source.name if state and state.source.kind == "data" else None
+    slots = slots | slots_of(_personal(state, upload, visitor, backend))
+    return Drawing(slots, upload, {} if done is None else {"resampling-progress": done})
+
+
 def _warm_up(backend: Backend) -> None:
-    """So that no visitor waits for what the readers and scipy load on first use."""
+    """Draw one page, so that no visitor waits for what the readers and scipy load on first use."""
     workspace = Workspace.at("?example=iris&tab=explore", backend)
     contents(Workspace(workspace.with_explore(sections=("outliers",)), backend))
 
@@ -160,7 +123,7 @@ def contents(workspace: Workspace) -> dict[str, Any]:
         "tabs": header.tabs(state.tab),
         "heading": share.heading(state),
         "guide": guide.bar(workspace, state.place) if state.place else None,
-        "mode": f"tab-{state.tab}{' presenting' * state.presenting}",
+        "mode": f"tab-{state.tab} presenting" if state.presenting else f"tab-{state.tab}",
     }
     if state.tab == "lessons":
         return _slots(**shared, tab=guide.index())
@@ -175,28 +138,26 @@ def contents(workspace: Workspace) -> dict[str, Any]:
 
 
 def _slots(mode: object = None, **given: object) -> dict[str, object]:
-    """Those not given are emptied."""
+    """The shared slots by name. Those that are not given are emptied."""
     filled = {f"{name}.children": given.get(name) for name in SHARED_SLOTS}
     return {"shell.className": mode} | filled
 
 
 def _personal(
-    state: State | None, own: dict[str, bool], opened: list[str], backend: Backend
+    state: State | None, upload: str | None, visitor: Visitor, backend: Backend
 ) -> dict[str, Any]:
-    """`own` holds this browser's uploads, each with whether it has been edited since."""
-    records = own_uploads.records_of([*own, *opened], backend)
-    owned = {upload: record for upload, record in records.items() if upload in own}
-    current = state and state.source.name
-    listed = {
-        upload: record
-        for upload, record in records.items()
-        if not record.is_refused or own.get(upload) or upload == current
-    }
-    is_due = state is None or state.tab == "data"
+    """The slots that differ from one browser to another: its lists of uploads."""
+    known = [*filter(None, [upload]), *visitor.opened, *visitor.owned][:MOST_LISTED_UPLOADS]
+    records = own_uploads.records_of(known, backend)
+    # A file that was refused is no dataset until its reading has been corrected.
+    refused = {key for key in records if records[key].is_refused} - {upload, *visitor.edited}
+    datasets = {key: record for key, record in records.items() if key not in refused}
+    owned = {key: record for key, record in records.items() if key in visitor.owned}
+    shows_owned = state is None or state.tab == "data"
     return {
-        "dataset.children": header.dataset_menu(state.source if state else None, listed),
-        "storage.children": own_uploads.own_uploads(owned, own, backend.settings)
-        if is_due
+        "dataset.children": header.dataset_menu(state.source if state else None, datasets),
+        "storage.children": own_uploads.card(owned, refused, backend.settings)
+        if shows_owned
         else None,
     }
 

@@ -18,9 +18,16 @@ from pca_server.storage.intake import receive
 def run_server(options: argparse.Namespace) -> None:
     settings = Settings()
     query, key = open_file(options.file, settings) if options.file else ("", "")
+    app = create_app(settings)
+    if options.debug:
+        app.server.config["SHOW_FAULTS"] = True
+        # Werkzeug's console would run code for any visitor, and Dash's check calls another host.
+        safely = {"use_evalex": False, "dev_tools_disable_version_check": True}
+        app.run(options.host, options.port, debug=True, **safely)  # type: ignore[arg-type]
+        return
     # waitress spools a whole request first. Within the margin, the app gives the better message.
     listener = create_server(
-        create_app(settings).server,
+        app.server,
         host=options.host,
         port=options.port,
         threads=8,

@@ -3,8 +3,9 @@
 import errno
 import logging
 import traceback
+from typing import NamedTuple
 
-from flask import Flask
+from flask import Flask, current_app, has_app_context
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, TooManyRequests
 
@@ -23,25 +24,38 @@ class Busy(TooManyRequests):
     description = "The server is busy with other large tables. Try again in a moment."
 
 
+class Explanation(NamedTuple):
+    message: str
+    status: int  # of HTTP
+
+
+def explain(error: Exception) -> Explanation:
+    """What to tell the visitor about an error. One that is not theirs is also logged."""
+    match error:
+        case DataError():
+            return Explanation(str(error), 400)
+        case HTTPException():
+            return Explanation(error.description or "", error.code or 400)
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+            explanation = Explanation(FULL_DISK, 413)
+        case MemoryError() | OSError(errno=errno.ENOMEM):
+            explanation = Explanation(NO_MEMORY, 413)
+        case _:
+            explanation = Explanation(FAULT, 500)
+    log_fault(error)
+    return explanation
+
+
 def log_fault(error: BaseException) -> None:
-    """Its kind and place, but not its message, which may quote a user's cells."""
+    """Log an error's kind and place. Its message may quote a user's cells, so is left out."""
     stack = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("eigenlens").error("%s\n%s", type(error).__name__, stack)
+    is_developing = has_app_context() and current_app.config.get("SHOW_FAULTS")
+    kind = repr(error) if is_developing else type(error).__name__
+    logging.getLogger("eigenlens").error("%s\n%s", kind, stack)
 
 
 def register(server: Flask) -> None:
     @server.errorhandler(Exception)
-    def explain(error: Exception) -> ResponseReturnValue:
-        match error:
-            case DataError():
-                return {"error": str(error)}, 400
-            case HTTPException():
-                return {"error": error.description}, error.code or 400
-            case OSError(errno=errno.ENOSPC | errno.EDQUOT):
-                answer = {"error": FULL_DISK}, 413
-            case MemoryError() | OSError(errno=errno.ENOMEM):
-                answer = {"error": NO_MEMORY}, 413
-            case _:
-                answer = {"error": FAULT}, 500
-        log_fault(error)
-        return answer
+    def refuse(error: Exception) -> ResponseReturnValue:
+        message, status = explain(error)
+        return {"error": message}, status

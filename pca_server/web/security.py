@@ -1,5 +1,7 @@
 """What holds for every request: its size, whose it is, and the headers of the answer."""
 
+from collections.abc import Sequence
+
 from flask import Flask, Response, request
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -18,12 +20,14 @@ POLICY = {
 }
 
 
-def register(server: Flask, settings: Settings) -> None:
+def register(server: Flask, settings: Settings, script_hashes: Sequence[str]) -> None:
+    """`script_hashes` are those of the only inline scripts that a browser may run."""
     largest = server.config["MAX_CONTENT_LENGTH"] = int(settings.max_request_mb * MB)
     if settings.proxies:
         server.wsgi_app = ProxyFix(server.wsgi_app, x_for=settings.proxies)  # type: ignore[method-assign]
     sites = settings.embedding_sites
     policy = POLICY | ({"frame-ancestors": sites} if sites else {})
+    policy["script-src"] = " ".join([policy["script-src"], *script_hashes])
     headers = {
         "Content-Security-Policy": "; ".join(map(" ".join, policy.items())),
         "Referrer-Policy": "no-referrer",  # the URL is the key to an upload

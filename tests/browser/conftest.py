@@ -6,11 +6,6 @@ from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
-SETTLED = """new Promise(done => {
-    let timer = setTimeout(done, 500);
-    const postpone = () => (clearTimeout(timer), (timer = setTimeout(done, 500)));
-    new MutationObserver(postpone).observe(document.body, { subtree: true, attributes: true });
-})"""
 expect.set_options(timeout=20_000)
 
 
@@ -77,7 +72,8 @@ class Visitor:
         return self.settled()
 
     def settled(self):
-        self.page.evaluate(SETTLED)  # plots are drawn again once their size is known
+        """Wait until the page says that nothing is being asked or drawn."""
+        self.page.locator("html[data-settled]").wait_for()
         return self
 
     def read(self, view, expression):

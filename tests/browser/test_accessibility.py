@@ -28,8 +28,7 @@ UNREACHABLE = """[...document.querySelectorAll('[data-edit], [data-stage]:not(p)
 
 def press(visitor, name):
     visitor.page.get_by_role("button", name=name).first.press("Enter")
-    visitor.page.wait_for_timeout(150)
-    expect(visitor.page.locator("[data-dash-is-loading=true]")).to_have_count(0)
+    visitor.settled()
 
 
 @pytest.mark.parametrize(("theme", "phone"), [("light", True), ("dark", False)])

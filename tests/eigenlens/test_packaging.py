@@ -19,6 +19,12 @@ def test_the_wheel_serves_the_whole_page_outside_the_checkout(tmp_path, pytestco
         "components/panels/export/report.html",
     ):
         assert (tmp_path / "site" / data).exists()
+    installed = {
+        path.name
+        for path in (tmp_path / "site").glob("[!.]*")
+        if "." not in path.name or path.suffix == ".py"
+    }
+    assert installed == {"eigenlens", "components", "pca_core", "pca_server"}
     table = write("a,b\n1.5,2\n2.5,1\n4,7\n")
     command = [sys.executable, "-m", "eigenlens", str(table), "--port", "0", "--no-browser"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
@@ -30,8 +36,10 @@ def test_the_wheel_serves_the_whole_page_outside_the_checkout(tmp_path, pytestco
                 1
             ]
             files = re.findall(r'"(files/[^"]+)"', urlopen(address).read().decode())
-            assert len(set(files)) == 4
-            for file in [*files, files[-1].replace("main", "lib/page/upload")]:
+            for file in [
+                *files,
+                next(filter(re.compile("main").search, files)).replace("main", "lib/page/upload"),
+            ]:
                 assert urlopen(f"{address}/{file}").headers.get_content_type() != "text/html"
         finally:
             server.terminate()

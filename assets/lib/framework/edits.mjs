@@ -1,18 +1,21 @@
-// The browser's half of components/framework/edits.py.
+// Turn clicks and changes into the edits that their controls name (components/framework/edits.py).
+import { leftAt } from "../page/visitor.mjs";
+import { sendEdit } from "./requests.mjs";
 
-const RESENT = 8;
-let recent = [];
-let serial = 0;
+export { sendEdit };
 
-/** Ask the server to apply the edit of this name. */
-export function sendEdit(edit, args = {}) {
-  recent = [...recent, { serial: ++serial, edit, arguments: args }].slice(-RESENT);
-  window.dash_clientside.set_props("edits", { data: recent });
+/** Send the edit that this element names, with further arguments. */
+export function sendFrom(element, more, options) {
+  sendEdit(element.dataset.edit, { ...JSON.parse(element.dataset.arguments), ...more }, options);
 }
 
-/** `element` is the one that names the edit; see `calls` in components/framework/edits.py. */
-export function sendFrom(element, more) {
-  sendEdit(element.dataset.edit, { ...JSON.parse(element.dataset.arguments), ...more });
+function onChange({ target }) {
+  const field = target.type !== "range" && target.closest("[data-edit]");
+  if (!field) return;
+  const reopening = target.closest("#dataset") ? { left_at: leftAt(target.value) } : {};
+  // Typed text that is refused stays, to be corrected. A tick or a choice goes back.
+  const control = target.type === "text" ? null : target;
+  sendFrom(field, { value: target.value, on: target.checked, ...reopening }, { control });
 }
 
 export function watchControls() {
@@ -21,14 +24,5 @@ export function watchControls() {
     if (button) sendFrom(button);
   });
   // Captured, since React puts a control back to its last rendered value after the event.
-  document.addEventListener(
-    "change",
-    ({ target }) => {
-      const field = target.type !== "range" && target.closest("[data-edit]");
-      if (!field) return;
-      const reopening = target.closest("#dataset") ? { left_at: window.leftAt(target.value) } : {};
-      sendFrom(field, { value: target.value, on: target.checked, ...reopening });
-    },
-    { capture: true },
-  );
+  document.addEventListener("change", onChange, { capture: true });
 }

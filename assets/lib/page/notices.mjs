@@ -9,6 +9,8 @@ export function showMessage(...children) {
   setProps("message", { is_open: true, children });
 }
 
+export const hideMessage = () => setProps("message", { is_open: false });
+
 /** Without a fraction, the bar only shows that work goes on. Without a text, it goes. */
 export function showProgress(text, fraction) {
   setProps("progress", { hidden: !text });
@@ -16,33 +18,20 @@ export function showProgress(text, fraction) {
   setProps("progress-bar", { value: fraction < 1 ? String(fraction) : null });
 }
 
-/** The server's own words for a refusal, or else what its status means. */
-export function causeOf(status, body) {
+/** Why a request failed: the server's own words, or else what the HTTP status means. */
+export function explain(status, body) {
   const byStatus = status === 413 ? "It is larger than the server's proxy allows." : NO_ANSWER;
   return body?.error ?? (status ? `${byStatus} (HTTP ${status})` : NO_ANSWER);
 }
 
-/** Fetch, and give the cause of failure too, or null. */
-export async function ask(url, options, send = fetch) {
-  const response = await send(url, options).catch(() => Response.error());
-  const body = response.ok
-    ? null
-    : await response
-        .clone()
-        .json()
-        .catch(() => null);
-  return { response, failure: response.ok ? null : causeOf(response.status, body) };
+/** The same, for a Response; anything else stands for no answer. */
+export async function causeOf(response) {
+  const readBody = async () => response.clone().json();
+  return explain(response.status, await readBody().catch(() => null));
 }
 
-/** Dash has no hook for a failed callback, and would leave the page as it was without a word. */
-export function watchCallbacks() {
-  const send = window.fetch.bind(window);
-  const again = { children: "Try again", id: "reload", className: "btn btn-sm btn-primary" };
-  window.fetch = async (url, options) => {
-    if (!String(url).includes("_dash-update-component")) return send(url, options);
-    const { response, failure } = await ask(url, options, send);
-    if (failure) showMessage(failure, element("Button", again));
-    return response;
-  };
-  document.addEventListener("click", ({ target }) => target.id === "reload" && location.reload());
+/** Fetch, and also give the cause of failure, or null. */
+export async function ask(url, options) {
+  const response = await fetch(url, options).catch(() => Response.error());
+  return { response, failure: response.ok ? null : await causeOf(response) };
 }

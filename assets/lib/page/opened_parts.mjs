@@ -13,7 +13,7 @@ export function watchOpenings() {
   for (const type of ["pointerdown", "keydown"])
     document.addEventListener(type, remember, { capture: true });
   new MutationObserver(() => {
-    const part = known && openParts().find((own) => !known.has(identity(own)));
+    const part = known && openParts().find((open) => !known.has(identity(open)));
     if (!part) return;
     known = null;
     const isMath = part.matches(".formula");

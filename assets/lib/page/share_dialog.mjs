@@ -1,8 +1,8 @@
 // The browser's half of components/panels/frame/share.py.
+import { whenIdle } from "../framework/requests.mjs";
 import { setProps } from "./notices.mjs";
 
 const find = (selector) => document.querySelector(selector);
-const isBusy = () => find("[data-dash-is-loading=true]");
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 let headingShown = null;
 
@@ -10,15 +10,15 @@ async function open() {
   // The last link, or the address before an edit lands, would be the wrong one to copy.
   for (const id of ["share-code", "share-links"]) setProps(id, { children: null });
   find("#share-dialog").showModal();
-  do await pause(30);
-  while (isBusy());
+  await whenIdle();
+  await new Promise(requestAnimationFrame); // for the last answer to be drawn
 
   const heading = ["h2", "p"].map((tag) => find(`#shared-heading ${tag}`)?.textContent ?? "");
   const query = new URLSearchParams(location.search);
   const identity = JSON.stringify([heading, query.get("example"), query.get("data")]);
   const stage = find("#live-play [aria-pressed=true]")?.dataset.stage;
   const address = location.origin + location.pathname;
-  setProps("sharing", { data: { address, stage, at: Date.now() } });
+  setProps("sharing", { data: { address, link: location.search, stage, at: Date.now() } });
   if (identity === headingShown) return; // what was typed last time stays
   headingShown = identity;
   setProps("share-title", { value: heading[0] });

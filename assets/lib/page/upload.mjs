@@ -1,6 +1,7 @@
 // Stream a chosen, dropped or pasted table to POST api/datasets, and open it.
 import { sendEdit } from "../framework/edits.mjs";
-import { ask, causeOf, element, setProps, showMessage, showProgress } from "./notices.mjs";
+import { refresh } from "../framework/requests.mjs";
+import { ask, element, explain, hideMessage, showMessage, showProgress } from "./notices.mjs";
 import { KEY_HEADER, keepKey } from "./ownership.mjs";
 
 const SENT_UNASKED = 500_000;
@@ -33,7 +34,7 @@ async function upload(file, edit) {
   current?.abort();
   // Unlike fetch, XMLHttpRequest reports the progress of sending.
   const request = (current = new XMLHttpRequest());
-  setProps("message", { is_open: false });
+  hideMessage();
   if (file.size > SENT_UNASKED) {
     const { failure } = await ask(`api/admission?bytes=${file.size}`);
     if (current !== request) return;
@@ -57,7 +58,10 @@ async function upload(file, edit) {
     const id = response?.id;
     if (id) keepKey(id, request.getResponseHeader(KEY_HEADER));
     if (id && (edit || status === 200)) sendEdit(edit ?? "open_upload", { value: id });
-    else showFailure(file.name, causeOf(status, response), id);
+    else {
+      showFailure(file.name, explain(status, response), id);
+      if (id) refresh(); // to list it among this browser's uploads
+    }
   };
   showProgress(`Uploading ${file.name}…`, 0);
   request.send(file);

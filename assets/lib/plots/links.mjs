@@ -1,6 +1,7 @@
 // Mark the same rows in all scatter plots. They have the same traces, with the rows in the same
 // order (components/figures/base/scatter.py), so a point is known by its trace and its index.
 import { sendEdit } from "../framework/edits.mjs";
+import { isTouch } from "../page/visitor.mjs";
 import { isPainted, paint } from "./painted_points.mjs";
 import { reportZooms } from "./zoom.mjs";
 
@@ -72,7 +73,7 @@ function select(view, plot, event) {
   afterPaint(() => {
     // A drawn shape would override every later selection in this plot.
     const layout = { selections: [] };
-    if (window.describeScreen().touch) layout.dragmode = false; // let the finger scroll again
+    if (isTouch()) layout.dragmode = false; // let the finger scroll again
     window.Plotly.update(plot, { selectedpoints: byTrace }, layout, rowTraces(plot));
     // The server finds all rows inside the shape, drawn or not.
     sendEdit("select_rows", { scatter: view, corners });

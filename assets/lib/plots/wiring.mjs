@@ -2,22 +2,12 @@
 import { link } from "./links.mjs";
 import { paint } from "./painted_points.mjs";
 
-/** In place of plotly's own, which waits 100 ms and then redraws even at the same size. */
-async function resize(plot) {
-  const { width, height } = plot._fullLayout;
-  const [across, up] = [plot.clientWidth, plot.clientHeight];
-  if (across && (Math.abs(across - width) > 1 || Math.abs(up - height) > 1)) {
-    await window.Plotly.relayout(plot, { autosize: true });
-  }
-}
-
 export function watchPlots() {
   const [plots, wired] = [document.getElementsByClassName("js-plotly-plot"), new WeakSet()];
   new MutationObserver(() => {
     for (const plot of plots) {
       if (!plot.on || wired.has(plot)) continue;
       wired.add(plot);
-      window.Plotly.Plots.resize = resize;
       for (const event of ["plotly_afterplot", "plotly_relayouting"]) {
         plot.on(event, () => paint(plot));
       }

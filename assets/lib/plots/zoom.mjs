@@ -1,7 +1,10 @@
 // Where a plot draws only some rows, tell the server what is in sight, and it brings in more.
-import { setProps } from "../page/notices.mjs";
+import { refresh } from "../framework/requests.mjs";
+import { awaitSettling } from "../framework/settling.mjs";
+import { sight } from "../page/visitor.mjs";
 
 let timer = null;
+const isReported = () => timer === null;
 
 /** [kind of plot, [lower left, upper right]], or nothing if every row is in sight. */
 function zoomOf(plot) {
@@ -17,17 +20,21 @@ function zoomOf(plot) {
   return hides(0) || hides(1) ? [[meta.scatter, box]] : [];
 }
 
+/** Zooms as text, without the last digits in which two redraws may differ. */
+const spell = (zooms) =>
+  zooms
+    .flat(3)
+    .map((part) => part.toPrecision?.(12) ?? part)
+    .join();
+
 export function reportZooms() {
   clearTimeout(timer);
   timer = setTimeout(() => {
+    timer = null;
     const zooms = [...document.querySelectorAll("[id^=view-] .js-plotly-plot")].flatMap(zoomOf);
-    const spelled = (own) =>
-      own
-        .flat(3)
-        .map((part) => part.toPrecision?.(12) ?? part)
-        .join();
-    if (spelled(zooms) === spelled(window.zooms ?? [])) return;
-    window.zooms = zooms;
-    setProps("screen", { data: window.describeScreen() });
+    if (spell(zooms) === spell(sight.zooms)) return;
+    sight.zooms = zooms;
+    refresh();
   }, 100);
+  awaitSettling(isReported);
 }

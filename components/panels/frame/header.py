@@ -19,12 +19,11 @@ from pca_server.state import Source, State, Tab
 from pca_server.storage.uploads import UploadRecord
 
 TABS: dict[Tab, str] = {tab: tab.capitalize() for tab in get_args(Tab)}
-REMEMBERED_UPLOADS = 8
 
 
 @opening_edit
 def choose_dataset(workspace: Workspace, value: str, left_at: str | None = None) -> State:
-    """`left_at` is the link at which this browser last edited that upload."""
+    """Open an example or an upload; the latter at `left_at`, where this browser last edited it."""
     source = Source("example" if value in EXAMPLES else "data", value)
     state, opened = workspace.state, opening_state(source, workspace.backend)
     if left_at:
@@ -41,7 +40,7 @@ def choose_dataset(workspace: Workspace, value: str, left_at: str | None = None)
 
 @opening_edit
 def open_upload(workspace: Workspace, value: str, tab: Tab | None = None) -> State:
-    """Without a tab, on the one that it opens on: a saved analysis has its own."""
+    """Open a new upload on that tab, or else on its first: a saved analysis has its own."""
     opening = opening_state(Source("data", value), workspace.backend)
     return replace(opening, tab=tab or opening.tab, presenting=workspace.state.presenting)
 
@@ -94,12 +93,6 @@ def dataset_menu(source: Source | None, uploads: dict[str, UploadRecord]) -> htm
     if source is None or source.name not in choices:
         return select("Dataset", choose_dataset, {"": "Choose a dataset"} | choices, "")
     return select("Dataset", choose_dataset, choices, source.name)
-
-
-def remember_upload(uploads: list[str], source: Source) -> list[str]:
-    """Each browser tab keeps a list of those that it has opened, whoever's they are."""
-    is_new = source.kind == "data" and source.name not in uploads
-    return [source.name, *uploads][:REMEMBERED_UPLOADS] if is_new else uploads
 
 
 def tabs(current: Tab) -> list[html.Button]:

@@ -1,6 +1,6 @@
 """What the server keeps, on what terms, and the means to delete what is one's own."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -15,15 +15,16 @@ from pca_server.storage.uploads import UploadRecord
 
 
 def terms(settings: Settings) -> str:
+    """Who can see an upload, and how long it stays."""
     days = settings.expiry_days
-    expiry = f", or it goes unused for {days:g} day{'s' * (days != 1)}" if days else ""
+    expiry = f", or it goes unused for {days:g} {'day' if days == 1 else 'days'}" if days else ""
     return (
         f"Anyone with its link can see an upload. It stays until its uploader deletes it{expiry}."
     )
 
 
 def records_of(uploads: Iterable[str], backend: Backend) -> dict[str, UploadRecord]:
-    """Of those that are still there, newest first, and each with a name of its own."""
+    """The records of those uploads that still exist, newest first, with distinct names."""
     records = {}
     for upload in uploads:
         with suppress(DataError):
@@ -35,16 +36,13 @@ def records_of(uploads: Iterable[str], backend: Backend) -> dict[str, UploadReco
     }
 
 
-def own_uploads(
-    own: dict[str, UploadRecord], edited: Mapping[str, bool], settings: Settings
+def card(
+    owned: dict[str, UploadRecord], refused: Container[str], settings: Settings
 ) -> html.Section | None:
-    if not own:
+    if not owned:
         return None
-    listed = table(
-        ["Table", "Action", "Size", "Uploaded"],
-        (_row(upload, record, edited[upload]) for upload, record in own.items()),
-        "limited",
-    )
+    rows = (_row(upload, record, upload in refused) for upload, record in owned.items())
+    listed = table(["Table", "Action", "Size", "Uploaded"], rows, "limited")
     remark = (
         f"{terms(settings)} Whoever runs the server can read it too. Only this browser lists these."
     )
@@ -53,14 +51,12 @@ def own_uploads(
     )
 
 
-def _row(upload: str, record: UploadRecord, is_edited: bool) -> list[Any]:
+def _row(upload: str, record: UploadRecord, is_refused: bool) -> list[Any]:
     reopening: dict[str, Any] = {"data-reopen": upload}
     deleting: dict[str, Any] = {"data-delete": upload, "data-name": record.name}
+    link = html.A(messages.shorten(record.name), href=f"?data={upload}", **reopening)
     return [
-        [
-            html.A(messages.shorten(record.name), href=f"?data={upload}", **reopening),
-            " (could not be read)" if record.is_refused and not is_edited else "",
-        ],
+        [link, " (could not be read)" if is_refused else ""],
         html.Button("Delete", className="link", **deleting, **aria(label=f"Delete {record.name}")),
         messages.size(record.bytes),
         f"{record.created:%Y-%m-%d %H:%M} UTC",

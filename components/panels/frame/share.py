@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 
 import dash_bootstrap_components as dbc
 from dash import Dash, Input, Output, dcc, html
-from dash import State as Current
 from pydantic import BaseModel
 
 from components.panels.export.downloads import SAVED, saved_name
@@ -39,6 +38,7 @@ class Asked(BaseModel):
     """What assets/lib/page/share_dialog.mjs reports when the dialog opens."""
 
     address: str  # of the page, without its query; only the browser knows it behind a proxy
+    link: str
     stage: Stage | None = None  # where Play stands
 
 
@@ -81,14 +81,13 @@ def register(app: Dash, backend: Backend) -> None:
         Input("sharing", "data"),
         Input("share-title", "value"),
         Input("share-note", "value"),
-        Current("url", "search"),
         prevent_initial_call=True,
     )
-    def offer(sharing: object, title: str, note: str, search: str) -> tuple[Any, Any]:
+    def offer(sharing: object, title: str, note: str) -> tuple[Any, Any]:
         asked = Asked.model_validate(sharing)
         typed: dict[str, Any] = {"data-typed": json.dumps([title, note])}
         try:
-            workspace = _to_share(Workspace.at(search, backend), asked.stage, title, note)
+            workspace = _to_share(Workspace.at(asked.link, backend), asked.stage, title, note)
             return _code(workspace, asked.address), html.Div(
                 _links(workspace, asked.address), **typed
             )

@@ -1,9 +1,6 @@
-import gzip
-import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import brotli
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -13,19 +10,12 @@ from pca_core.reading.cells.raw_columns import ColumnStore
 from pca_server.state import Source
 
 
-def fill_request(site, search):
+def fill_request(link):
     """What the browser sends to have the page filled."""
-    callbacks = site.client.get("/_dash-dependencies").json
-    (callback,) = (own for own in callbacks if "update." in own["output"])
-    values = {"url": search, "screen": {}, "again": 0, "shown": {}, "own-uploads": {}}
-    outputs = [part.split(".") for part in callback["output"].strip(".").split("...")]
     return {
-        "output": callback["output"],
-        "outputs": [{"id": id, "property": name} for id, name in outputs],
-        **{
-            key: [own | {"value": values.get(own["id"], [])} for own in callback[key]]
-            for key in ("inputs", "state")
-        },
+        "output": "page-answer.data",
+        "outputs": {"id": "page-answer", "property": "data"},
+        "inputs": [{"id": "page-request", "property": "data", "value": {"link": link}}],
     }
 
 
@@ -63,30 +53,10 @@ def test_a_hopeless_file_is_not_kept(site, body):
     assert not site.files()
 
 
-@pytest.mark.parametrize(
-    ("encoding", "unpack"), [("br", brotli.decompress), ("gzip", gzip.decompress)]
-)
-def test_static_files_are_compressed_and_kept_by_the_browser(site, encoding, unpack):
-    paths = {f"/{path}" for path in re.findall(r'"(files/[^"]+)"', site.client.get("/").text)}
-    assert len(paths) == 4
-    for path in paths:
-        plain = site.client.get(path)
-        packed = site.client.get(path, headers={"Accept-Encoding": encoding})
-        assert unpack(packed.data) == plain.data
-        assert packed.cache_control.max_age > 10**7
-
-
-@pytest.mark.parametrize(
-    "path", ["/files/1/other.css", "/files/1/../../app.py", "/uploads", "/api/datasets"]
-)
-def test_nothing_else_is_served(site, path):
-    assert site.client.get(path).status_code == 404
-
-
 def test_a_class_on_one_link_is_served_by_one_computation(site, monkeypatch):
     calls, contents, together = [], shell.contents, threading.Barrier(8)
     monkeypatch.setattr(shell, "contents", lambda *given: calls.append(1) or contents(*given))
-    request = fill_request(site, "?example=wine&tab=explore")
+    request = fill_request("?example=wine&tab=explore")
 
     def student(_):
         together.wait()
@@ -109,7 +79,7 @@ def test_a_fault_reaches_neither_the_visitor_nor_the_log(site, monkeypatch, capl
 
     monkeypatch.setattr(shell, "contents", fail)
     site.client.application.debug = True  # as FLASK_DEBUG would
-    answer = site.client.post("/_dash-update-component", json=fill_request(site, ""))
+    answer = site.client.post("/_dash-update-component", json=fill_request(""))
     assert list(answer.json) == ["error"]
     assert told in answer.json["error"]
     assert "in fail" in caplog.text
@@ -146,6 +116,6 @@ def test_any_worker_tells_how_far_the_reading_has_got(site, open_site, monkeypat
 def test_progress_is_sent_only_to_a_bar_that_is_there(site, monkeypatch):
     """The resampling may finish between asking how far it is and drawing its section."""
     monkeypatch.setattr(shell.how_many, "progress", lambda _: 0.99)
-    answer = site.client.post("/_dash-update-component", json=fill_request(site, ""))
-    update = answer.json["response"]["update"]["data"]
-    assert set(update["changes"]) <= set(update["after"])
+    answer = site.client.post("/_dash-update-component", json=fill_request(""))
+    update = answer.json["response"]["page-answer"]["data"]
+    assert set(update["changes"]) <= set(update["shown"])

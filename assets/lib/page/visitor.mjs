@@ -1,0 +1,57 @@
+// What only this browser knows: its screen, its theme, and the uploads that it owns or has opened.
+
+const REMEMBERED_UPLOADS = 8;
+const root = document.documentElement;
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const othersLinks = {}; // links to other people's uploads, which must not outlast this tab
+let opened = [];
+
+/** Lasting storage; or a stand-in if that is blocked, as it may be inside a course page. */
+export const kept = (() => {
+  try {
+    return localStorage;
+  } catch {
+    return {};
+  }
+})();
+export const sight = { zooms: [] }; // what is in sight in each plot that is zoomed in
+export const isTouch = () => matchMedia("(pointer: coarse)").matches;
+
+const linksFor = (upload) => (kept[`upload-${upload}`] ? kept : othersLinks);
+/** The link at which an upload was last edited in this browser, or null. */
+export const leftAt = (upload) => linksFor(upload)[`left-${upload}`] || null;
+
+/** Note the upload on show, and where an edit from one link to another has left it. */
+export function rememberUpload(upload, before, after) {
+  if (!upload) return;
+  if (!opened.includes(upload)) opened = [upload, ...opened].slice(0, REMEMBERED_UPLOADS);
+  const [wasPlain, isPlain] = [before, after].map((link) => link.startsWith("?data="));
+  if (before === after || (wasPlain && isPlain)) return;
+  linksFor(upload)[`left-${upload}`] = isPlain ? "" : after;
+}
+
+/** The fields of `Visitor` in components/shell.py. */
+export function describeVisitor() {
+  const owned = Object.keys(kept).flatMap((key) => /^upload-(.+)/.exec(key)?.[1] ?? []);
+  const screen = {
+    dark: root.dataset.bsTheme === "dark",
+    touch: isTouch(),
+    dense: devicePixelRatio > 1,
+    narrow: innerWidth < 560,
+    zooms: sight.zooms,
+  };
+  return { screen, owned, edited: owned.filter(leftAt), opened };
+}
+
+/** Apply the theme now, and call `onChange` whenever it changes. */
+export function watchTheme(onChange) {
+  const apply = () => (root.dataset.bsTheme = kept.theme ?? (prefersDark.matches ? "dark" : "light"));
+  apply();
+  prefersDark.addEventListener("change", () => (apply(), onChange()));
+  document.addEventListener("click", ({ target }) => {
+    if (!target.closest("#theme")) return;
+    kept.theme = root.dataset.bsTheme === "dark" ? "light" : "dark";
+    apply();
+    onChange();
+  });
+}
