@@ -1,22 +1,30 @@
-"""Labelled controls, each tied to an edit, and plain tables."""
+"""The controls, plots and tables that panels are built from.
+
+A control takes an `@edit` function (components/framework/edits.py), which is called with the
+control's value and with any further keyword `arguments`.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import dash_bootstrap_components as dbc
+import plotly.graph_objects as go
 from dash import dcc, html
 
+from components.figures.base import style as figure_style
+from components.figures.base.colours import PALETTE
 from components.figures.base.plain import Figure, Props, to_json
 from components.figures.base.screen import STILL_CONFIG, Screen
 from components.figures.base.text_alternative import describe
 from components.framework.edits import Edit, calls
 from pca_core import messages
 
-Options = Mapping[Any, str]
+Options = Mapping[Any, str]  # the label of each value
+AnyFigure: TypeAlias = Figure | go.Figure
 
 
 def aria(**states: str | bool) -> dict[str, Any]:
-    """Attributes for screen readers."""
+    """Return `aria-…` attributes for screen readers, to pass to a component with `**`."""
     spelled = {True: "true", False: "false"}
     return {f"aria-{name}": spelled[v] if isinstance(v, bool) else v for name, v in states.items()}
 
@@ -28,6 +36,7 @@ def icon(name: str) -> html.I:
 def select(
     label: Any, function: Edit, choices: Options, value: object, **arguments: object
 ) -> html.Div:
+    """Return a labelled menu. Its edit gets the chosen key as `value`."""
     control = dbc.Select(_options(choices), str(value), id=_id(function, arguments), size="sm")
     return _field(label, control, function, arguments)
 
@@ -35,7 +44,7 @@ def select(
 def text_input(
     label: Any, function: Edit, value: object, hint: str, **arguments: object
 ) -> html.Div:
-    """The edit is made on Enter, or on leaving the field."""
+    """Return a text field. Its edit gets the text as `value`, on Enter or on leaving the field."""
     text = "" if value is None else str(value)
     control = dbc.Input(
         id=_id(function, arguments), value=text, placeholder=hint, size="sm", autocomplete="off"
@@ -52,33 +61,36 @@ def slider(
     step: float,
     **arguments: object,
 ) -> html.Div:
-    """assets/lib/page/sliders.mjs makes the edit as it moves."""
+    """Return a labelled slider. Its edit gets the number as `value`, while the thumb moves."""
     span: dict[str, Any] = {"min": low, "max": high, "step": step, "value": value}
     control = dbc.Input(id=_id(function, arguments), type="range", className="form-range", **span)
     return _field(label, control, function, arguments, html.Output(f"{value:g}"))
 
 
 def switch(label: Any, function: Edit, on: bool) -> html.Div:
+    """Return a labelled switch. Its edit gets the new position as `on`."""
     return html.Div(dbc.Switch(id=_id(function, {}), label=label, value=on), **calls(function))
 
 
 def checklist(
     function: Edit, choices: Options, ticked: Iterable[object], **arguments: object
 ) -> html.Div:
+    """Return a list of checkboxes. Its edit gets the key that changed as `value`, and `on`."""
     control = dbc.Checklist(_options(choices), list(map(str, ticked)), id=_id(function, arguments))
     return html.Div(control, className="checklist", **calls(function, **arguments))
 
 
 def segmented(function: Edit, choices: Options, value: object, **arguments: object) -> html.Div:
-    """A row of buttons, of which one is pressed."""
+    """Return a row of buttons, of which one is pressed. Its edit gets the key as `value`."""
     buttons = [
-        html.Button(label, **calls(function, value=own, **arguments), **aria(pressed=own == value))
-        for own, label in choices.items()
+        html.Button(label, **calls(function, value=key, **arguments), **aria(pressed=key == value))
+        for key, label in choices.items()
     ]
     return html.Div(buttons, className="segmented", role="group")
 
 
 def pager(function: Edit, page: int, size: int, total: int, noun: str) -> html.Div:
+    """Return buttons that turn a table's pages. Its edit gets the page, from 0, as `value`."""
     last = last_page(total, size)
     steps = [("First", "chevron-bar-left", 0), ("Previous", "chevron-left", page - 1)]
     steps += [("Next", "chevron-right", page + 1), ("Last", "chevron-bar-right", last)]
@@ -103,6 +115,7 @@ def last_page(total: int, size: int) -> int:
 def table(
     head: Sequence[Any], rows: Iterable[Sequence[Any] | html.Tr], style: str = ""
 ) -> html.Div:
+    """Return a table that scrolls under its header. `style` holds further CSS classes."""
     body = [row if isinstance(row, html.Tr) else html.Tr([html.Td(c) for c in row]) for row in rows]
     parts = [
         html.Thead(html.Tr([html.Td() if cell == "" else html.Th(cell) for cell in head])),
@@ -111,36 +124,60 @@ def table(
     return html.Div(html.Table(parts), className=f"scrolling-table {style}", tabIndex=0)
 
 
-def graph(name: str, what: str, figure: Figure, screen: Screen, style: str = "") -> html.Div:
-    """One whose name starts with "view-" is linked to the others by assets/lib/plots/links.mjs."""
+def graph(name: str, what: str, figure: AnyFigure, screen: Screen, style: str = "") -> html.Div:
+    """Return a plot with its toolbar and its text alternative, which opens with `what`.
+
+    `name` is its id. A plot whose name starts with "view-" shares hovering and selection with the
+    others, through assets/lib/plots/links.mjs. `style` holds further CSS classes.
+    """
     is_scatter = name.startswith("view-") and not name.endswith("scree")
     config = screen.config if is_scatter else screen.config | STILL_CONFIG
+    drawn = figure if isinstance(figure, Figure) else _themed(figure, screen)
     plot = dcc.Graph(
-        id=name, figure=figure, config=config, responsive=True, className=f"graph {style}"
+        id=name, figure=drawn, config=config, responsive=True, className=f"graph {style}"
     )
     return described(plot, describe(figure, what), id=f"described-{name}")
 
 
 def described(plot: dcc.Graph, description: str, **more: Any) -> html.Div:
-    """dcc.Graph itself takes no text alternative."""
+    """Wrap a plot in an element with a text alternative, since dcc.Graph itself takes none."""
     return html.Div(plot, className="described", role="figure", **aria(label=description), **more)
 
 
 def canvas(description: str, style: str = "", takes_keys: bool = False) -> html.Div:
+    """Return a canvas for a `live` part to draw on."""
     role = "application" if takes_keys else "img"
     drawing = html.Canvas(role=role, tabIndex=0 if takes_keys else None, **aria(label=description))
     return html.Div(drawing, className=f"stage {style}")
 
 
 def live(name: str, spec: Props, children: list[Any], screen: Screen, style: str) -> html.Div:
-    """A part that the module of this name brings to life; see assets/lib/lab/live.mjs."""
+    """Return a part that JavaScript animates, from the numbers in `spec`.
+
+    `name` chooses the module in assets/lib/lab that does so.
+    """
     # The screen is included so that a change of theme is a change of spec, and redraws.
     data: dict[str, Any] = {"data-live": name, "data-spec": to_json(spec | {"screen": screen})}
     return html.Div(children, id=f"live-{name}", className=style, **data)
 
 
 def component_name(index: int) -> html.Span:
+    """Return a component's name in its colour: "PC1" for index 0."""
     return html.Span(f"PC{index + 1}", className=f"pc pc-{index + 1}")
+
+
+def _themed(figure: go.Figure, screen: Screen) -> Props:
+    """Return a plotly figure with the page's theme as its template, so its own settings win."""
+    axis = figure_style.axis("", screen.theme)
+    defaults = figure_style.figure([], screen, rows=0).layout | {
+        "xaxis": axis,
+        "yaxis": axis,
+        "colorway": PALETTE,
+    }
+    del defaults["meta"], defaults["showlegend"]
+    plain: Props = figure.to_dict()
+    plain["layout"]["template"] = {"layout": defaults}
+    return plain
 
 
 def _options(choices: Options) -> list[dict[str, str]]:

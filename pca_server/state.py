@@ -1,4 +1,8 @@
-"""Everything that the page shows follows from one State, which the URL holds."""
+"""The State: every choice that the page depends on. The URL holds it; see sharing/links.py.
+
+Links are untrusted, so pydantic checks each field against its annotation when one is read. A new
+field needs a default, which older links then take.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -14,14 +18,14 @@ from pca_core.statistics.retention import Rule
 
 LONGEST_TITLE, LONGEST_NOTE = 120, 1000
 MOST_SHELVED = 4
-FORMAT = 2  # of all that is stored: links, the records of uploads, and saved analyses
+FORMAT = 2  # the version of everything stored: links, the records of uploads, and saved analyses
 
 Tab = Literal["steps", "explore", "lab", "lessons", "data", "export"]
-Section = Literal["how-many", "outliers", "supplementary", "rotation", "new-rows"]
-Experiment = Literal["line", "move", "units", "rebuild", "arithmetic", "space"]
+# A key of STEPS, SECTIONS or EXPERIMENTS in components/panels. Only its form is checked here, so
+# that a new part needs no change to the state; each panel copes with a name that it does not know.
+PartName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
 Stage = Literal["raw", "centered", "scaled", "rotated", "mirrored", "reduced", "rebuilt"]
 RowPlot = Literal["raw", "centered", "rotated", "outliers"]
-Step = Literal["raw", "centered", "rotated", "scree"]
 ScoreSpace = Literal["plane", "space", "matrix"]
 Ellipses = Literal["none", "data", "mean", "both"]
 BiplotKind = Literal["none", "rows", "columns"]
@@ -36,25 +40,30 @@ Corners = Annotated[
 
 @dataclass(frozen=True)
 class Source:
+    """The table that is open: a built-in example or an upload."""
+
     kind: Literal["example", "data"]
     name: str  # the example's name, or the upload's id
-    shape: Shape = Shape()  # of a made-up example
+    shape: Shape = Shape()  # the sliders' values, if the example is made up
 
 
 @dataclass(frozen=True)
 class Axes:
-    """Where each row lies in the three scatter plots."""
+    """The columns and components on the axes of the scatter plots."""
 
     x: Position | None = None  # a column of the table; None: choose a good one
     y: Position | None = None
     across: Position = 0  # a component
     up: Position = 1
-    flipped: tuple[Position, ...] = ()
+    flipped: tuple[Position, ...] = ()  # the components whose sign is reversed
 
 
 @dataclass(frozen=True)
 class Lasso:
-    """A shape, with the plot that it was drawn on, so that it means the same rows ever after."""
+    """A selection, stored as a shape and the settings of the plot that it was drawn on.
+
+    With those settings, it selects the same rows whatever is changed later.
+    """
 
     scatter: RowPlot
     corners: Corners
@@ -64,7 +73,8 @@ class Lasso:
 
 
 Coordinate = Annotated[float, Field(gt=-1e100, lt=1e100)]
-# A fitted row and where it now lies, or None if it is removed. Later numbers are added points.
+# What "Move the data" changed: a fitted row with its new place, or with None if it was removed.
+# Row numbers past the last fitted row are added points.
 Changes = Annotated[
     tuple[tuple[Position, tuple[Coordinate, Coordinate] | None], ...], Field(max_length=2000)
 ]
@@ -72,10 +82,12 @@ Changes = Annotated[
 
 @dataclass(frozen=True)
 class Lab:
+    """The choices made in the Lab's experiments."""
+
     revealed: bool = False
     regressions: bool = False
     changes: Changes = ()
-    changed_data: Annotated[str, Field(max_length=8)] = ""  # a digest of the points before them
+    changed_data: Annotated[str, Field(max_length=8)] = ""  # a digest of the unchanged points
     unit_column: Position | None = None
     unit_power: Annotated[int, Field(ge=-6, le=6)] = 0
     centering: bool = True
@@ -86,21 +98,23 @@ class Lab:
 
 @dataclass(frozen=True)
 class Explore:
+    """The choices made on the Explore tab."""
+
     layout: ScoreSpace = "plane"
-    depth: Position = 2  # the third component in space
-    shape: Position | None = None
-    labels: bool | None = None  # None: if the rows are few and have names
+    depth: Position = 2  # the third component of the 3D plot
+    shape: Position | None = None  # the column that chooses the markers' shapes
+    labels: bool | None = None  # None: label the rows if they are few and have names
     ellipses: Ellipses = "none"
-    biplot: BiplotKind = "none"  # which of them keep their true scale
+    biplot: BiplotKind = "none"  # whether the rows or the columns keep their true scale
     fade: bool = False
     stretch: bool = False
     chart: Chart | None = None  # None: what suits the table
     quantity: Quantity | None = None
     varimax: bool = False
     threshold: Annotated[int, Field(ge=50, le=99)] = 80
-    sections: tuple[Section, ...] = ()
-    alone: Section | None = None  # show only this section, as a lesson may
-    inspected: Position | None = None
+    sections: tuple[PartName, ...] = ()  # those that are unfolded
+    alone: PartName | None = None  # show only this section, as a lesson may
+    inspected: Position | None = None  # the row whose card is open
     second_file: str | None = None  # an upload's id
 
 
@@ -113,8 +127,8 @@ class View:
     origin: bool = False
     kept: Annotated[int, Field(ge=1)] = 2
     kept_by: Rule | Literal["default", "choice"] = "default"
-    math: tuple[Step, ...] = ()
-    enlarged: Step | None = None
+    math: tuple[PartName, ...] = ()  # the views whose "Show the math" is open
+    enlarged: PartName | None = None  # the view that fills the Steps tab
     play: Stage | Literal["all"] | None = None  # where the animation goes when it opens
     lab: Lab = Lab()
     explore: Explore = Explore()
@@ -130,10 +144,13 @@ class View:
 
 @dataclass(frozen=True)
 class Choices:
-    """What was chosen in a table that is not on show; see corrections.py."""
+    """The choices made for another sheet or shape of the file, kept until the user returns to it.
+
+    corrections.py puts them aside and brings them back.
+    """
 
     sheet: str | None
-    width: int  # of the file
+    width: int  # the number of columns in the file
     dialect: Dialect
     recipe: Recipe
     view: View
@@ -142,6 +159,8 @@ class Choices:
 
 @dataclass(frozen=True)
 class Place:
+    """The step of a lesson that the reader has reached, and their answer to its question."""
+
     lesson: str
     step: Position = 0
     guess: Position | None = None
@@ -154,7 +173,7 @@ class State:
     dialect: Dialect = Dialect()
     recipe: Recipe = Recipe()
     view: View = View()
-    experiment: Experiment = "line"
+    experiment: PartName = "line"
     place: Place | None = None
     presenting: bool = False
     title: Annotated[str, Field(max_length=LONGEST_TITLE)] = ""  # given when it was shared
@@ -165,21 +184,21 @@ class State:
 
     def __post_init__(self) -> None:
         used = {self.dialect.encoding, *(choices.dialect.encoding for choices in self.shelved)}
-        if used - {None, *ENCODINGS}:  # some of Python's take hours
+        if used - {None, *ENCODINGS}:  # some of Python's codecs take hours on a large file
             raise DataError("That encoding is not one of those offered.")
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """What is stored or shared; see guesses.py."""
+    """A State as it is stored or shared; see sharing/snapshots.py."""
 
-    chosen: State
-    meant: State
-    format: int = 1  # the first did not say
+    chosen: State  # as the user left it
+    meant: State  # the same, with every guess written out
+    format: int = 1  # format 1 had no such field
 
 
 def example_state(source: Source) -> State:
-    """An example as it first appears."""
+    """Return the State in which an example first opens. Raises DataError for an unknown name."""
     if source.name not in EXAMPLES:
         known = messages.listing(list(EXAMPLES), at_most=20)
         raise DataError(f"There is no example {messages.quoted(source.name)}. There are {known}.")

@@ -1,4 +1,4 @@
-"""A State as a query string, and back.
+"""Write a State as a query string, and read it back.
 
     ?example=iris&tab=data               a dataset as it first appears
     ?lesson=units&step=2                 a lesson's step as it first appears
@@ -13,21 +13,21 @@ import re
 import zlib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import orjson
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from pca_core import DataError
 from pca_core.examples import FIRST_EXAMPLE
 from pca_server.backend import Backend
 from pca_server.lessons import lesson_state
 from pca_server.sharing.snapshots import restore, take_snapshot
-from pca_server.state import FORMAT, Experiment, Snapshot, Source, State, Tab, example_state
+from pca_server.state import FORMAT, PartName, Snapshot, Source, State, Tab, example_state
 
-# Deflate starts out knowing such a text, which makes a link eight times shorter. Every link of
-# that format depends on it, so it must never change.
+# Each format has a preset dictionary for deflate, which makes a link eight times shorter. No link
+# of that format can be read without it, so it must never change.
 DICTIONARIES = {
     str(version): Path(__file__).with_name(f"link-dictionary-{version}.txt").read_bytes().strip()
     for version in range(1, FORMAT + 1)
@@ -38,11 +38,13 @@ PARAMETERS = ("s", "k", "example", "data", "lesson", "step", "tab", "experiment"
 DAMAGED = "This link is damaged or cut off. Copy all of it, or choose a dataset to start afresh."
 
 _SNAPSHOT = TypeAdapter(Snapshot)
+_TAB: TypeAdapter[Tab] = TypeAdapter(Tab)
+_PART_NAME: TypeAdapter[str] = TypeAdapter(PartName)
 _WITHOUT_SOURCE: Any = {part: {"source": {"kind", "name"}} for part in ("chosen", "meant")}
 
 
 def opening_state(source: Source, backend: Backend) -> State:
-    """A dataset as it first appears."""
+    """Return the State in which an example or an upload first opens."""
     if source.kind == "example":
         return example_state(source)
     stored = backend.record(source.name).opening
@@ -50,7 +52,7 @@ def opening_state(source: Source, backend: Backend) -> State:
 
 
 def write_link(state: State, backend: Backend) -> str:
-    """For the address bar: in plain words, if they say all."""
+    """Return the query string for the address bar: a readable one, if that can hold the state."""
     mode = {"present": "1"} if state.presenting else {}
     if (place := state.place) and replace(state, presenting=False) == lesson_state(
         place.lesson, place.step
@@ -68,7 +70,10 @@ def write_link(state: State, backend: Backend) -> str:
 
 
 def full_link(state: State, backend: Backend, longest: int = LONGEST_QUERY) -> str:
-    """With every choice and guess. It is kept by the server if it would be too long."""
+    """Return a query string that holds every choice and every guess.
+
+    If it would be longer than `longest`, the server stores it, and the query holds only its key.
+    """
     source = state.source
     described = _SNAPSHOT.dump_json(take_snapshot(state, backend), exclude=_WITHOUT_SOURCE)
     packer = zlib.compressobj(9, wbits=-15, zdict=DICTIONARIES[str(FORMAT)])
@@ -77,19 +82,21 @@ def full_link(state: State, backend: Backend, longest: int = LONGEST_QUERY) -> s
     query = urlencode(
         {"s": f"{FORMAT}.{payload}.{_checksum(payload, source)}", source.kind: source.name}
     )
-    query += f"&tab={state.tab}" * (state.tab != "steps")  # tells the document what to load first
+    if state.tab != "steps":
+        query += f"&tab={state.tab}"  # tells the document which scripts to load first
     if len(query) <= longest and len(described) <= LARGEST_INLINE_JSON:
         return f"?{query}"
     return f"?k={backend.short_links.store(query, source.name if source.kind == 'data' else None)}"
 
 
 def read_link(search: str, backend: Backend) -> State:
+    """Return the State that a query string names. Raises DataError if it is damaged or expired."""
     query = _parameters(search)
     is_stored = "k" in query and "s" not in query
     if is_stored:
         query = _parameters(backend.short_links.load(query["k"])) | query
     if any(not query[name] and word.startswith(name) for name in query for word in PARAMETERS):
-        raise DataError(DAMAGED)  # such as ?exam
+        raise DataError(DAMAGED)  # cut off within a parameter's name, as in ?exam
 
     source = Source("example", query.get("example", FIRST_EXAMPLE))
     if "data" in query:
@@ -109,12 +116,13 @@ def read_link(search: str, backend: Backend) -> State:
         state = opening_state(source, backend)
     if second_file := backend.second_file(state):
         backend.uploads.note_use(second_file)
-    return replace(
-        state,
-        tab=_one_of(Tab, query.get("tab", state.tab)),
-        experiment=_one_of(Experiment, query.get("experiment", state.experiment)),
-        presenting=state.presenting or query.get("present") == "1",
-    )
+    try:
+        tab = _TAB.validate_python(query.get("tab", state.tab))
+        experiment = _PART_NAME.validate_python(query.get("experiment", state.experiment))
+    except ValidationError:
+        raise DataError(DAMAGED) from None
+    presenting = state.presenting or query.get("present") == "1"
+    return replace(state, tab=tab, experiment=experiment, presenting=presenting)
 
 
 def _parameters(search: str) -> dict[str, str]:
@@ -122,6 +130,7 @@ def _parameters(search: str) -> dict[str, str]:
 
 
 def _decode(parameter: str, source: Source, is_stored: bool) -> Snapshot:
+    """Unpack and validate the `s` parameter. Only a query from our own store may be of any size."""
     version, _, rest = parameter.partition(".")
     payload, _, checksum = rest.partition(".")
     if checksum != _checksum(payload, source):
@@ -142,12 +151,6 @@ def _decode(parameter: str, source: Source, is_stored: bool) -> Snapshot:
     if place := snapshot.chosen.place:
         lesson_state(place.lesson, place.step)  # refuses an unknown step
     return snapshot
-
-
-def _one_of(choices: Any, value: str) -> Any:
-    if value not in get_args(choices):
-        raise DataError(DAMAGED)
-    return value
 
 
 def _checksum(payload: str, source: Source) -> str:

@@ -1,4 +1,4 @@
-"""The Explore tab: rows and columns at first sight, and the rest in sections that fold."""
+"""The Explore tab: the plots of rows and of columns, and below them sections that fold."""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,11 +20,12 @@ from components.panels.explore.rows import controls
 from components.widgets import aria, icon
 from components.workspace import Workspace
 from pca_core import DataError
-from pca_server.state import Section, State
+from pca_server.state import PartName, State
 
 __all__ = ["controls", "layout"]
 
-SECTIONS: dict[Section, tuple[str, Callable[[Workspace, Scene], list[Any]]]] = {
+# Each folding section's title and content, by its name in links. See docs/extending.md to add one.
+SECTIONS: dict[PartName, tuple[str, Callable[[Workspace, Scene], list[Any]]]] = {
     "how-many": ("How many components, and how sure?", how_many.section),
     "outliers": ("Outliers", outliers.section),
     "supplementary": ("Other columns against each component", supplementary.section),
@@ -34,7 +35,7 @@ SECTIONS: dict[Section, tuple[str, Callable[[Workspace, Scene], list[Any]]]] = {
 
 
 @edit
-def toggle_section(workspace: Workspace, section: Section) -> State:
+def toggle_section(workspace: Workspace, section: PartName) -> State:
     return workspace.with_explore(
         sections=tuple(sorted(set(workspace.view.explore.sections) ^ {section}))
     )
@@ -42,7 +43,8 @@ def toggle_section(workspace: Workspace, section: Section) -> State:
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
     scene = rows.with_marks(workspace, scene)
-    if (alone := workspace.view.explore.alone) and workspace.state.place:
+    alone = workspace.view.explore.alone
+    if workspace.state.place and alone in SECTIONS:
         title, content = SECTIONS[alone]
         body = [html.H2(title), html.Div(content(workspace, scene), className="opened")]
         return html.Div(html.Section(body, className="card"), id="explore-alone", className="cards")
@@ -59,7 +61,8 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     return html.Div(parts, id="explore", className="cards")
 
 
-def _section(workspace: Workspace, scene: Scene, section: Section) -> html.Section:
+def _section(workspace: Workspace, scene: Scene, section: PartName) -> html.Section:
+    """Return a folding section. Its content is computed only while it is unfolded."""
     (title, content), is_open = SECTIONS[section], section in workspace.view.explore.sections
     try:
         body = content(workspace, scene) if is_open else None

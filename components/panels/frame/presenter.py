@@ -1,15 +1,17 @@
 """Presenter mode: large type, no sidebar, and arrow keys that step through whatever is open."""
 
 from dataclasses import replace
-from typing import Any, Literal, TypeVar, get_args
+from typing import Literal, TypeVar
 
 from dash import html
 
 from components.framework.edits import calls, edit
+from components.panels.lab import EXPERIMENTS
 from components.panels.lessons.guide import step_lesson
+from components.panels.steps.views import STEPS
 from components.widgets import aria, icon
 from components.workspace import Workspace
-from pca_server.state import Experiment, State, Step
+from pca_server.state import State
 
 T = TypeVar("T")
 
@@ -21,18 +23,18 @@ def toggle_presenting(workspace: Workspace) -> State:
 
 @edit
 def advance(workspace: Workspace, by: Literal[-1, 1]) -> State:
-    """Within Play, the browser steps by itself."""
+    """Go to the next or previous lesson step, experiment or enlarged view.
+
+    Within Play, the browser handles the arrow keys itself.
+    """
     state = workspace.state
     if state.place:
         return step_lesson(workspace, by)
     if state.tab == "lab":
-        return replace(state, experiment=_neighbour(get_args(Experiment), state.experiment, by))
-    views: tuple[Any, ...] = (None, *get_args(Step))
-    return (
-        workspace.with_view(enlarged=_neighbour(views, workspace.view.enlarged, by))
-        if state.tab == "steps"
-        else state
-    )
+        return replace(state, experiment=_neighbour(list(EXPERIMENTS), state.experiment, by))
+    if state.tab == "steps":
+        return workspace.with_view(enlarged=_neighbour([None, *STEPS], state.view.enlarged, by))
+    return state
 
 
 def toggle() -> html.Button:
@@ -43,5 +45,7 @@ def toggle() -> html.Button:
     )
 
 
-def _neighbour(cycle: tuple[T, ...], current: T, by: int) -> T:
+def _neighbour(cycle: list[T], current: T, by: int) -> T:
+    if current not in cycle:  # a link may name a view that this server lacks
+        return cycle[0]
     return cycle[(cycle.index(current) + by) % len(cycle)]

@@ -13,10 +13,11 @@ from components.panels.lab import arithmetic, line, move, rebuild, space, units
 from components.panels.steps.legend import about_and_legend
 from components.widgets import segmented
 from components.workspace import Workspace
-from pca_core import DataError
-from pca_server.state import Experiment, State
+from pca_core import DataError, messages
+from pca_server.state import PartName, State
 
-EXPERIMENTS: dict[Experiment, tuple[str, Callable[[Workspace, Scene], Any]]] = {
+# Each experiment's title and layout, by its name in links. See docs/extending.md to add one.
+EXPERIMENTS: dict[PartName, tuple[str, Callable[[Workspace, Scene], Any]]] = {
     "line": ("Find PC1 yourself", line.layout),
     "move": ("Move the data", move.layout),
     "units": ("Units and centering", units.layout),
@@ -27,14 +28,14 @@ EXPERIMENTS: dict[Experiment, tuple[str, Callable[[Workspace, Scene], Any]]] = {
 
 
 @edit
-def open_experiment(workspace: Workspace, value: Experiment) -> State:
+def open_experiment(workspace: Workspace, value: PartName) -> State:
     return replace(workspace.state, experiment=value)
 
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
     titles = {name: title for name, (title, _) in EXPERIMENTS.items()}
     try:
-        experiment = EXPERIMENTS[workspace.state.experiment][1](workspace, scene)
+        experiment = _experiment(workspace, scene)
     except DataError as error:
         experiment = problem_banner(str(error))
     menu = html.Div(
@@ -42,3 +43,13 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     )
     legend = html.Div(about_and_legend(workspace), className="legend-line")
     return html.Div([menu, legend, experiment], className="one-view", id="lab")
+
+
+def _experiment(workspace: Workspace, scene: Scene) -> Any:
+    if (name := workspace.state.experiment) not in EXPERIMENTS:
+        raise DataError(
+            f"There is no experiment {messages.quoted(name)}. The link may be cut off; "
+            "choose one of those above."
+        )
+    _, experiment_layout = EXPERIMENTS[name]
+    return experiment_layout(workspace, scene)

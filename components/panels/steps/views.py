@@ -9,7 +9,6 @@ from dash import html
 from pydantic import Field
 
 from components.figures.base.formats import number
-from components.figures.base.plain import Figure
 from components.figures.base.scene import Scene
 from components.figures.centered import centered_figure
 from components.figures.raw import raw_figure
@@ -20,31 +19,39 @@ from components.framework.edits import button, calls, edit
 from components.glossary import term
 from components.panels.steps import captions, mathematics
 from components.panels.steps.legend import about_and_legend
-from components.widgets import aria, component_name, graph, icon, table
+from components.widgets import AnyFigure, aria, component_name, graph, icon, table
 from components.workspace import Workspace
-from pca_server.state import Corners, Lasso, RowPlot, State, Step
+from pca_core import messages
+from pca_server.state import Corners, Lasso, PartName, RowPlot, State
 
 USUAL_TABLE_ROWS = 30
 
 
-class Panel(NamedTuple):
+class StepView(NamedTuple):
+    """One card of the Steps tab: a plot, the sentence under it, and its "Show the math"."""
+
     title: str
-    figure: Callable[[Scene], Figure]
-    caption: Callable[[Scene], list[Any]]
-    math: Callable[[Scene], list[Any]]
+    figure: Callable[[Scene], AnyFigure]
+    caption: Callable[[Scene], Any]
+    math: Callable[[Scene], list[Any]] | None = None
 
 
-STEPS: dict[Step, Panel] = {
-    "raw": Panel("Raw data", raw_figure, captions.raw_caption, mathematics.raw_math),
-    "centered": Panel(
+# The views in order, by their names in links. See docs/extending.md to add one.
+STEPS: dict[PartName, StepView] = {
+    "raw": StepView("Raw data", raw_figure, captions.raw_caption, mathematics.raw_math),
+    "centered": StepView(
         "Centered, with eigenvectors",
         centered_figure,
         captions.centered_caption,
         mathematics.centered_math,
     ),
-    "rotated": Panel("Rotated", rotated_figure, captions.rotated_caption, mathematics.rotated_math),
-    "scree": Panel("Scree plot", scree_figure, captions.scree_caption, mathematics.scree_math),
+    "rotated": StepView(
+        "Rotated", rotated_figure, captions.rotated_caption, mathematics.rotated_math
+    ),
+    "scree": StepView("Scree plot", scree_figure, captions.scree_caption, mathematics.scree_math),
 }
+# The views whose clicks and drags assets/lib/plots/links.mjs knows how to answer.
+LINKED = {"raw", "centered", "rotated", "scree"}
 TITLES_BY_SCALE = {
     "standardize": "Standardized, with eigenvectors",
     "pareto": "Pareto-scaled, with eigenvectors",
@@ -52,12 +59,12 @@ TITLES_BY_SCALE = {
 
 
 @edit
-def toggle_math(workspace: Workspace, step: Step) -> State:
+def toggle_math(workspace: Workspace, step: PartName) -> State:
     return workspace.with_view(math=tuple(sorted(set(workspace.view.math) ^ {step})))
 
 
 @edit
-def enlarge(workspace: Workspace, step: Step | None) -> State:
+def enlarge(workspace: Workspace, step: PartName | None) -> State:
     return workspace.with_view(enlarged=step, play=None)
 
 
@@ -73,9 +80,9 @@ def keep_components(workspace: Workspace, value: Annotated[int, Field(ge=1)]) ->
 
 @edit
 def select_rows(workspace: Workspace, scatter: RowPlot, corners: Corners) -> State:
-    if (
-        scatter == "rotated" and workspace.state.tab == "explore"
-    ):  # a biplot may have divided the scores
+    """Select the rows inside a shape that was drawn on a scatter plot."""
+    if scatter == "rotated" and workspace.state.tab == "explore":
+        # A biplot may draw the scores divided, but a lasso is stored in true scores.
         corners = tuple(map(tuple, (corners * biplot(workspace.scene).divisor).tolist()))
     # A millionth of the shape's size is far below a pixel, and keeps the link short.
     sizes = np.ptp(corners, axis=0).clip(1e-300, 1e300)
@@ -93,6 +100,7 @@ def shows_four_views(state: State) -> bool:
 
 
 def legend_line(workspace: Workspace) -> list[Any]:
+    """Return the legend, and the buttons that switch between the views and Play."""
     switches = (
         []
         if shows_four_views(workspace.state)
@@ -103,14 +111,17 @@ def legend_line(workspace: Workspace) -> list[Any]:
     return [*about_and_legend(workspace), html.Div(switches, className="tools")]
 
 
-def enlarged_layout(workspace: Workspace, scene: Scene, step: Step) -> html.Section:
-    panel = STEPS[step]
-    plot = graph(f"view-large-{step}", panel.title, panel.figure(scene), scene.screen)
-    beside: list[Any] = [html.P(panel.caption(scene))]
-    beside += [_variance_table(scene)] if step == "scree" else []
-    beside.append(
-        html.Div(panel.math(scene) if step in workspace.view.math else None, className="math")
-    )
+def enlarged_layout(workspace: Workspace, scene: Scene, step: PartName) -> html.Section:
+    """Return one view at the size of the whole tab, with its caption beside it."""
+    if step not in STEPS:
+        message = f"There is no view {messages.quoted(step)}. Choose “All four views”."
+        return html.Section(message, className="card view", role="alert")
+    view = STEPS[step]
+    plot = graph(f"{_id_prefix(step)}-large-{step}", view.title, view.figure(scene), scene.screen)
+    beside: list[Any] = [html.P(view.caption(scene))]
+    if step == "scree":
+        beside.append(_variance_table(scene))
+    beside.append(html.Div(_math(scene, step), className="math"))
     parts = [
         html.Div(_heading(workspace, step), className="view-heading"),
         html.Div(plot, className="main"),
@@ -120,30 +131,38 @@ def enlarged_layout(workspace: Workspace, scene: Scene, step: Step) -> html.Sect
 
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
-    views = []
-    for step, panel in STEPS.items():
-        plot = graph(
-            f"view-{step}", _title(workspace, step), panel.figure(scene), scene.screen, "plot"
-        )
+    cards = []
+    for step, view in STEPS.items():
+        name, title = f"{_id_prefix(step)}-{step}", _title(workspace, step)
+        plot = graph(name, title, view.figure(scene), scene.screen, "plot")
         beside = [html.Div(_variance_table(scene), id="variance-table")] if step == "scree" else []
-        math = panel.math(scene) if step in workspace.view.math else None
         parts = [
             html.Div(_heading(workspace, step), id=f"heading-{step}", className="view-heading"),
             html.Div([plot, *beside], className="view-body"),
-            html.P(panel.caption(scene), id=f"caption-{step}", className="caption"),
-            html.Div(math, id=f"math-{step}", className="math"),
+            html.P(view.caption(scene), id=f"caption-{step}", className="caption"),
+            html.Div(_math(scene, step), id=f"math-{step}", className="math"),
         ]
-        views.append(html.Section(parts, className="view card"))
+        cards.append(html.Section(parts, className="view card"))
     legend = html.Div(legend_line(workspace), id="legend", className="legend-line")
-    return html.Div([legend, *views], id="steps", className="steps")
+    return html.Div([legend, *cards], id="steps", className="steps")
 
 
-def _title(workspace: Workspace, step: Step) -> str:
+def _id_prefix(step: PartName) -> str:
+    return "view" if step in LINKED else "step"
+
+
+def _math(scene: Scene, step: PartName) -> list[Any] | None:
+    """Return a view's "Show the math" part, or None if it is closed or the view has none."""
+    math = STEPS[step].math
+    return math(scene) if math and step in scene.view.math else None
+
+
+def _title(workspace: Workspace, step: PartName) -> str:
     by_scale = TITLES_BY_SCALE if step == "centered" else {}
     return by_scale.get(workspace.recipe.scale, STEPS[step].title)
 
 
-def _heading(workspace: Workspace, step: Step) -> list[Any]:
+def _heading(workspace: Workspace, step: PartName) -> list[Any]:
     title, is_open = _title(workspace, step), step in workspace.view.math
     larger = html.Button(
         icon("arrows-angle-expand"),
@@ -162,7 +181,11 @@ def _heading(workspace: Workspace, step: Step) -> list[Any]:
         **aria(expanded=is_open),
     )
     order = html.Span(list(STEPS).index(step) + 1, className="step-number")
-    return [html.H2([order, title]), toggle, None if workspace.view.enlarged else larger]
+    return [
+        html.H2([order, title]),
+        toggle if STEPS[step].math else None,
+        None if workspace.view.enlarged else larger,
+    ]
 
 
 def _variance_table(scene: Scene) -> html.Div:

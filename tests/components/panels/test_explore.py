@@ -1,6 +1,5 @@
 from dataclasses import replace
 from itertools import combinations
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -25,7 +24,7 @@ from components.panels.steps.views import select_rows
 from components.workspace import Workspace
 from pca_core.export.methods import methods
 from pca_core.export.tables import tables
-from pca_server.state import Explore, Section
+from pca_server.state import Explore
 
 EVERYTHING = Explore(
     ellipses="both",
@@ -35,7 +34,7 @@ EVERYTHING = Explore(
     varimax=True,
     labels=True,
     inspected=0,
-    sections=get_args(Section),
+    sections=tuple(explore.SECTIONS),
 )
 TABLES = {
     "two rows": "a,b,c\n1.5,2,7\n2.5,5,1\n",
@@ -53,12 +52,12 @@ def assert_everything_draws(workspace):
         {"chart": "bars", "varimax": False},
     ]:
         state = workspace.with_view(explore=replace(EVERYTHING, **changes), toggled_rows=(0, 1))
-        own = Workspace(replace(state, tab="explore"), workspace.backend)
-        exported = downloads.export_of(own)
+        exploring = Workspace(replace(state, tab="explore"), workspace.backend)
+        exported = downloads.export_of(exploring)
         exported.resampled()
-        assert "nan" not in str(explore.layout(own, own.scene)).replace("malignant", "")
-    assert downloads.layout(own).children
-    assert "Methods" in report(own, exported)
+        assert "nan" not in str(explore.layout(exploring, exploring.scene)).replace("malignant", "")
+    assert downloads.layout(exploring).children
+    assert "Methods" in report(exploring, exported)
 
 
 @pytest.mark.parametrize("name", ["setosa", "penguins", "state-crime"])
@@ -105,10 +104,10 @@ def test_labels_do_not_collide():
     sideways, upwards = {"left": 1, "center": 0, "right": -1}, {"bottom": 1, "middle": 0, "top": -1}
     middles = [
         (
-            46.25 * own["x"] + own["xshift"] + 16 * sideways[own["xanchor"]],
-            46.25 * own["y"] + own["yshift"] + 6 * upwards[own["yanchor"]],
+            46.25 * label["x"] + label["xshift"] + 16 * sideways[label["xanchor"]],
+            46.25 * label["y"] + label["yshift"] + 6 * upwards[label["yanchor"]],
         )
-        for own in labels
+        for label in labels
     ]
     assert 25 < len(labels) < 80
     assert all(
@@ -138,11 +137,11 @@ def test_a_rule_is_not_credited_once_the_file_is_read_otherwise(upload, after):
 
 
 def test_a_report_changes_nothing_that_a_later_page_is_made_of(example):
-    """Or two workers would disagree, and the page would start afresh whenever they took turns."""
+    """Otherwise two workers would send different pages, and each turn would redraw everything."""
     workspace = example("iris")
     report(workspace, downloads.export_of(workspace))
     layout = to_json(views.layout(workspace, workspace.scene))
-    assert layout.count("responsive") == layout.count('"type":"Graph"') == 4
+    assert layout.count("responsive") == layout.count('"type":"Graph"') == len(views.STEPS)
 
 
 def test_a_selection_is_exported_with_any_row_that_was_not_fitted(example):

@@ -2,7 +2,10 @@ import re
 
 import pytest
 
+from components.panels.explore import SECTIONS
+from components.panels.lab import EXPERIMENTS
 from components.panels.lessons.facts import Facts
+from components.panels.steps.views import STEPS
 from components.workspace import Workspace
 from pca_server.lessons import LESSONS, lesson_state
 
@@ -17,6 +20,14 @@ def test_a_step_is_two_sentences_with_no_typed_figures(name, index):
     assert set(re.findall(r"\d+", re.sub(r"\{.*?\}|PC\d", "", " ".join(texts)))) <= {"0", "1"}
     if index + 1 < len(LESSONS[name].steps):
         assert 1 <= step.predict.answer <= len(step.predict.choices)
+
+
+@pytest.mark.parametrize(("name", "index"), EVERY_STEP)
+def test_a_step_names_only_parts_that_exist(name, index):
+    state = lesson_state(name, index)
+    assert state.experiment in EXPERIMENTS
+    assert {state.view.enlarged, *state.view.math} <= {None, *STEPS}
+    assert {state.view.explore.alone, *state.view.explore.sections} <= {None, *SECTIONS}
 
 
 @pytest.mark.parametrize(

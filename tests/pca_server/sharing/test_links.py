@@ -96,7 +96,7 @@ def test_ids_are_no_paths(backend, link):
 
 
 def edited(link, old, new, version="2"):
-    """A link with a valid checksum, as only someone who builds links by hand would have."""
+    """Return the link with `old` replaced by `new` in its JSON, and with a valid checksum."""
     payload = dict(parse_qsl(link[1:]))["s"].split(".")[1]
     text = zlib.decompressobj(-15, links.DICTIONARIES["2"]).decompress(
         base64.urlsafe_b64decode(payload + "==")
@@ -116,14 +116,21 @@ def edited(link, old, new, version="2"):
         (b'"encoding":null', b'"encoding":"punycode"'),
         (b'"toggled_rows":[]', b'"toggled_rows":[' + b"1," * 100_000 + b"1]"),
         (b'"note":""', b'"note":"' + b"x" * 2000 + b'"'),
+        (b'"enlarged":null', b'"enlarged":"' + b"x" * 41 + b'"'),
     ],
-    ids=["count", "size", "encoding", "inflated", "note"],
+    ids=["count", "size", "encoding", "inflated", "note", "name"],
 )
 def test_impossible_values_are_refused(backend, old, new):
     link = write_link(STATE, backend)
     assert read_link(edited(link, old, old), backend) == STATE
     with pytest.raises(DataError, match="damaged"):
         read_link(edited(link, old, new), backend)
+
+
+@pytest.mark.parametrize("link", ["?tab=la", "?tab=lab&experiment=", "?tab=lab&experiment=a.b"])
+def test_a_malformed_tab_or_experiment_is_refused(backend, link):
+    with pytest.raises(DataError, match="damaged"):
+        read_link(link, backend)
 
 
 def test_a_later_format_is_named(backend):
@@ -137,7 +144,9 @@ def test_links_outlive_other_guesses(site, open_site, monkeypatch):
     made = [f"?data={source.name}", write_link(chosen, site.backend)]
     made.append(full_link(example_state(Source("example", "penguins")), site.backend))
     before = [Workspace.at(link, site.backend) for link in made]
-    wanted = [(p.analysis.result.eigenvalues, p.colouring.column, p.selected) for p in before]
+    wanted = [
+        (each.analysis.result.eigenvalues, each.colouring.column, each.selected) for each in before
+    ]
     assert before[1].selected.any()
 
     monkeypatch.setattr(guesses, "CONTEXT", {})  # the year becomes a measurement
