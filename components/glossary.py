@@ -47,6 +47,7 @@ MEANINGS = {
 
 
 def term(text: str, key: str | None = None) -> html.Span:
+    """Return a word that shows its meaning: the entry of MEANINGS under `key`, or under `text`."""
     meaning = MEANINGS[key or text]
     attributes: dict[str, Any] = {"data-meaning": meaning, "aria-description": meaning}
     return html.Span(text, className="term", tabIndex=0, **attributes)

@@ -1,4 +1,8 @@
-"""Change the recipe without mirroring the plots."""
+"""Change the Recipe or the Dialect, and keep the plots comparable.
+
+A component's sign is arbitrary, so a small change of the data can mirror a plot. Edits that change
+the numbers go through these functions, which flip such components back.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -16,18 +20,21 @@ SAME_AXIS = 0.7  # the cosine above which a new component is the old one, slight
 
 
 def with_recipe(workspace: Workspace, **changes: Any) -> State:
+    """Return the State with some fields of its Recipe changed."""
     return refit(workspace, replace(workspace.recipe, **changes))
 
 
 def reread(workspace: Workspace, dialect: Dialect) -> State:
+    """Return the State with the file read in another way, and the user's choices carried over."""
     return _corrected(workspace, dialect=dialect)
 
 
 def refit(workspace: Workspace, recipe: Recipe) -> State:
+    """Return the State with another Recipe."""
     shapes = [(each.pivot, each.transpose, each.samples) for each in (recipe, workspace.recipe)]
     if shapes[0] != shapes[1]:
         return _corrected(workspace, shaped=recipe)
-    # The pair on show stays, even if another would now be chosen, so that before and after compare.
+    # Keep the two plotted columns, even if others would now be chosen, so that the plots compare.
     state = (
         workspace.state
         if workspace.problem
@@ -39,6 +46,8 @@ def refit(workspace: Workspace, recipe: Recipe) -> State:
 def _corrected(
     workspace: Workspace, dialect: Dialect | None = None, shaped: Recipe | None = None
 ) -> State:
+    """Return the State for a new reading or shape, with its choices moved to the new table."""
+
     def selection(state: State) -> Mask:
         return Workspace(state, workspace.backend).selected
 
@@ -48,6 +57,7 @@ def _corrected(
 
 
 def keeping_signs(workspace: Workspace, state: State) -> State:
+    """Return `state`, with its components flipped to point as they do in `workspace`."""
     if state.view.kept_by != "default":  # the rule that chose k may now say otherwise
         state = replace(state, view=replace(state.view, kept_by="choice"))
     after = Workspace(state, workspace.backend)
@@ -58,7 +68,7 @@ def keeping_signs(workspace: Workspace, state: State) -> State:
 
 
 def _reversed_components(before: Workspace, after: Workspace) -> tuple[int, ...]:
-    """The components that the sign rule would turn the other way from how they were drawn."""
+    """Return the components of `after` that need a flip to point as they did in `before`."""
     old, new = before.projection.weights, after.projection.weights
     _, in_old, in_new = np.intersect1d(
         before.analysis.active, after.analysis.active, return_indices=True
@@ -66,7 +76,7 @@ def _reversed_components(before: Workspace, after: Workspace) -> tuple[int, ...]
     count = min(old.shape[1], new.shape[1], FOLLOWED_COMPONENTS)
     cosines = (old[in_old, :count] * new[in_new, :count]).sum(axis=0)
     if len(new) == 2 and len(old) > 2:
-        return ()  # a new start, so that step 3 is a true rotation
+        return ()  # down to two columns: drop all flips, so that step 3 is a true rotation
     was_flipped = np.isin(np.arange(count), before.view.axes.flipped)
     return tuple(
         np.flatnonzero(np.where(np.abs(cosines) > SAME_AXIS, cosines < 0, was_flipped)).tolist()

@@ -1,4 +1,4 @@
-"""A State with the data that it names, each part fetched only if a panel asks for it."""
+"""The Workspace: a State together with the table, the fit and all else that follows from it."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -28,7 +28,11 @@ DRAWN_ROWS, DENSITY_CELLS = 5000, 96
 
 @dataclass(frozen=True)
 class Workspace:
-    """Any property may raise DataError; `problem` and `is_readable` tell beforehand."""
+    """What panels draw from and edits start from. Each part is computed when first asked for.
+
+    Any property may raise DataError; `problem`, `is_readable` and `has_file` tell beforehand. The
+    `with_…` methods return a changed copy of the State, which is what an edit must return.
+    """
 
     state: State
     backend: Backend
@@ -36,7 +40,7 @@ class Workspace:
 
     @classmethod
     def at(cls, search: str, backend: Backend, screen: Screen = Screen()) -> "Workspace":
-        """The page that a query string names."""
+        """Return the workspace that a query string names."""
         return cls(read_link(search, backend), backend, screen)
 
     @property
@@ -53,6 +57,7 @@ class Workspace:
 
     @cached_property
     def problem(self) -> DataError | None:
+        """The reason why the table cannot be analyzed, or None if it can."""
         try:
             self.analysis  # noqa: B018
         except DataError as error:
@@ -61,6 +66,7 @@ class Workspace:
 
     @cached_property
     def is_readable(self) -> bool:
+        """Whether the file gives a table in the recipe's shape, even if that cannot be fitted."""
         try:
             return bool(self.columns)
         except DataError:
@@ -85,6 +91,7 @@ class Workspace:
 
     @property
     def table(self) -> Table:
+        """The table after any pivot or transposing."""
         return self._arranged[0]
 
     @property
@@ -116,7 +123,7 @@ class Workspace:
 
     @cached_property
     def new_rows(self) -> NewRows | None:
-        """Those of a second file; DataError if they do not fit."""
+        """A second file's rows, ready to project. Raises DataError if its columns do not match."""
         if (upload := self.view.explore.second_file) is None:
             return None
         table = self.backend.table(Source("data", upload), Dialect())
@@ -127,22 +134,24 @@ class Workspace:
         return self.state.source, self.state.dialect, self.recipe
 
     def plane(self, scatter: RowPlot) -> Plane:
+        """Return the x and y of every fitted row in one of the scatter plots."""
         if scatter == "outliers":
             return Plane(self.distances.t2, self.distances.q)
         return self.remember(self._plane_key(scatter), lambda: self.projection.plane(scatter))
 
     @property
     def is_thinned(self) -> bool:
+        """Whether there are too many rows to draw, so that the plots show a sample."""
         return len(self.analysis.rows) > DRAWN_ROWS
 
     @cached_property
     def drawn(self) -> Indices:
-        """Of the fitted rows: an overview, and more where a plot is zoomed."""
+        """The positions, among the fitted rows, of those to draw: a sample, and more in a zoom."""
         return np.unique(np.concatenate([self._overview, *self._brought_in.values()]))
 
     @cached_property
     def selected(self) -> Mask:
-        """Of the table's rows, drawn or not."""
+        """A mask over all of the table's rows, drawn or not, that marks the selected ones."""
         selected = np.zeros(len(self.table), bool)
         if lasso := self.view.lasso:
             key = ("lasso", self.state.dialect, lasso)
@@ -152,7 +161,7 @@ class Workspace:
         return selected
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Cache something that follows from this analysis and `key`."""
+        """Return `compute()`, cached for this analysis. `key` must hold all else it depends on."""
         source, *rest = self.analysis_key
         return self.backend.remember(source, (*rest, key), compute)
 
@@ -181,7 +190,7 @@ class Workspace:
 
     @cached_property
     def _overview(self) -> Indices:
-        """A sample, and any rows that were picked by name."""
+        """The fitted rows drawn without a zoom: a sample, and any that were picked singly."""
         rows, choices = self.analysis.rows, self.view.explore
         if not self.is_thinned:
             return np.arange(len(rows))
@@ -199,14 +208,17 @@ class Workspace:
 
     @cached_property
     def _brought_in(self) -> dict[RowPlot, Indices]:
+        """For each zoomed plot, the further rows to draw inside the part that is in sight."""
         zooms = self._zooms.items() if self.is_thinned else []
-        return {own: thin_inside(self.plane(own), box, DRAWN_ROWS) for own, box in zooms}
+        return {plot: thin_inside(self.plane(plot), box, DRAWN_ROWS) for plot, box in zooms}
 
     def _is_shown(self, scatter: RowPlot) -> Mask:
-        own = self._brought_in.get(scatter, self._overview[:0])
-        return np.isin(self.drawn, np.concatenate([self._overview, own]))
+        """Return which of the drawn rows a plot shows: not those of another plot's zoom."""
+        brought_in = self._brought_in.get(scatter, self._overview[:0])
+        return np.isin(self.drawn, np.concatenate([self._overview, brought_in]))
 
     def _inside(self, lasso: Lasso) -> Mask:
+        """Return a mask of the table's rows inside a lasso, on the plot as it was then."""
         view = replace(self.view, axes=lasso.axes, kept=lasso.kept)
         then = Workspace(replace(self.state, recipe=lasso.recipe, view=view), self.backend)
         inside = np.zeros(len(then.table), bool)
@@ -216,6 +228,7 @@ class Workspace:
         return inside
 
     def _plane_key(self, scatter: RowPlot) -> tuple[object, ...]:
+        """Return a cache key that changes whenever the points of a scatter plot move."""
         projection = self.projection
         if scatter == "rotated":
             return scatter, projection.shown_weights.tobytes()
@@ -226,7 +239,7 @@ class Workspace:
     @property
     def _zooms(self) -> dict[RowPlot, Floats]:
         has_plots = self.state.tab in {"steps", "explore"} and not self.view.play
-        return {own: np.array(box) for own, box in self.screen.zooms if has_plots}
+        return {plot: np.array(box) for plot, box in self.screen.zooms if has_plots}
 
     def _density(self, scatter: RowPlot, box: Floats) -> Density:
         box = self._zooms.get(scatter, box)

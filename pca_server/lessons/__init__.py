@@ -1,4 +1,4 @@
-"""Guided paths. Each TOML file here is one; docs/teaching.md describes the format."""
+"""The built-in lessons. Each TOML file here is one; docs/teaching.md describes the format."""
 
 import tomllib
 from pathlib import Path
@@ -47,6 +47,7 @@ LESSONS = {
 
 
 def lesson_state(name: str, step: int) -> State:
+    """Return the State in which a lesson's step opens. Steps count from 0."""
     if name not in LESSONS or not 0 <= step < len(LESSONS[name].steps):
         raise DataError(f"There is no step {step + 1} of a lesson called {messages.quoted(name)}.")
     opening = _STATE.dump_python(example_state(Source("example", LESSONS[name].example)))
@@ -55,6 +56,7 @@ def lesson_state(name: str, step: int) -> State:
 
 
 def _merged(base: Any, changes: Any) -> Any:
+    """Return `base` with `changes` applied, merging nested dictionaries key by key."""
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
     return base | {key: _merged(base.get(key), value) for key, value in changes.items()}

@@ -13,7 +13,7 @@ from pca_server.storage.intake import receive
 
 @pytest.fixture(autouse=True)
 def validated_figures(monkeypatch):
-    """The page skips plotly's check of names and values, so it is made here."""
+    """Check every figure's names and values with plotly, which the app skips for speed."""
     make = Figure.__init__
 
     def checked(figure, data, layout):
@@ -30,11 +30,14 @@ def backend(tmp_path):
 
 @pytest.fixture
 def example(backend):
+    """A function that returns the workspace of a built-in example, by name."""
     return lambda name: Workspace.at(f"?example={name}", backend)
 
 
 @pytest.fixture
 def upload(backend):
+    """A function that uploads text or bytes, and returns the workspace of that table."""
+
     def upload(text):
         content = text if isinstance(text, bytes) else text.encode()
         upload = receive(io.BytesIO(content), "table", backend).upload
@@ -45,11 +48,11 @@ def upload(backend):
 
 @pytest.fixture
 def after(backend):
-    """The page after an edit."""
+    """A function that applies an edit to a workspace, and returns the next workspace."""
     return lambda workspace, edit, *arguments: Workspace(edit(workspace, *arguments), backend)
 
 
 @pytest.fixture
 def thinned(monkeypatch):
-    """Makes an example too large to draw in full."""
+    """Lower the number of rows that are drawn, so that an example is too large to draw in full."""
     monkeypatch.setattr("components.workspace.DRAWN_ROWS", 250)

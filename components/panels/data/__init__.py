@@ -1,4 +1,4 @@
-"""The Data tab: the receipt for how the file was read and what was done with it."""
+"""The Data tab: how the file was read and what was done with it, and the means to change that."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Each column with its role, its shape and its gaps."""
+"""The "Columns" card: each column's role, histogram and missing values."""
 
 from contextlib import suppress
 from typing import Any, get_args
@@ -47,7 +47,7 @@ def turn_column_page(workspace: Workspace, value: Position) -> State:
 
 
 def found_columns(workspace: Workspace) -> list[int]:
-    """By part of the name, or by range."""
+    """Return the columns that the search matches, by part of a name or as a range like 2-50."""
     search, names = workspace.view.column_search, workspace.table.names
     part = search.casefold()
     found = {n for n, name in enumerate(names) if part in name.casefold()}
@@ -57,7 +57,7 @@ def found_columns(workspace: Workspace) -> list[int]:
 
 
 def listed_columns(workspace: Workspace) -> tuple[int, list[int], int]:
-    """The page's number, its columns, and how many were found in all."""
+    """Return the current page's number, the columns on it, and how many the search found in all."""
     found = found_columns(workspace)
     current = min(workspace.view.column_page, last_page(len(found), PAGE_SIZE))
     return current, found[current * PAGE_SIZE :][:PAGE_SIZE], len(found)
@@ -100,10 +100,11 @@ def _can_be(workspace: Workspace, column: int, role: Role) -> bool:
 
 
 def _describe(workspace: Workspace, column: int) -> list[Any]:
+    """Return the cells of one column's line in the card."""
     name, role, _, _ = workspace.columns[column]
     reason: str = workspace.columns[column].reason
     is_text = column in workspace.table.texts
-    roles = {own: label for own, label in ROLES.items() if _can_be(workspace, column, own)}
+    roles = {key: label for key, label in ROLES.items() if _can_be(workspace, column, key)}
     counts, extent, missing = workspace.remember(
         ("summary", column),
         lambda: (_text_summary if is_text else _number_summary)(workspace, column),
@@ -128,7 +129,7 @@ def _describe(workspace: Workspace, column: int) -> list[Any]:
 
 
 def _description(workspace: Workspace, column: int) -> html.Div | None:
-    """What the file says of the column besides its name, such as its unit or its question."""
+    """Return what the file says of a column besides its name, such as its unit or its question."""
     text = next((row[column] for row in workspace.table.annotations if row[column].strip()), None)
     if not text or text == workspace.table.names[column]:
         return None
@@ -136,12 +137,14 @@ def _description(workspace: Workspace, column: int) -> html.Div | None:
 
 
 def _text_summary(workspace: Workspace, column: int) -> tuple[Indices, str, int]:
+    """Return a text column's commonest counts, its number of distinct values, and of blanks."""
     text = workspace.table.texts[column]
     counts = text.value_counts().drop("", errors="ignore").to_numpy().astype(np.intp)
     return counts[:BINS], f"{len(counts):,} distinct", len(text) - int(counts.sum())
 
 
 def _number_summary(workspace: Workspace, column: int) -> tuple[Indices, str, int]:
+    """Return a number column's histogram counts, its range in words, and its number of gaps."""
     values, counts = workspace.table.values[:, column], np.zeros(BINS, np.intp)
     codes = workspace.recipe.missing_codes if workspace.columns[column].role == "active" else ()
     present = values
@@ -158,7 +161,7 @@ def _number_summary(workspace: Workspace, column: int) -> tuple[Indices, str, in
 
 
 def _histogram(counts: Indices) -> html.Div:
-    """One element, cut to shape: a bar each would be hundreds of components."""
+    """Return a histogram as one element clipped to shape; one for each bar would be hundreds."""
     heights = np.where(counts > 0, 6 + 94 * counts / counts.max(initial=1), 0)
     corners = [
         f"{100 * (n + side) / BINS:.1f}% {100 - level:.0f}%"

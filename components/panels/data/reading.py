@@ -1,4 +1,4 @@
-"""How the file was read, with the means to correct it and a preview of the result."""
+"""The "How the file was read" card: controls for the Dialect, and a preview of the first lines."""
 
 from dataclasses import asdict, replace
 from typing import Any, Literal
@@ -122,6 +122,7 @@ def _choices(preview: Preview, chosen: Dialect) -> dict[str, dict[Any, str]]:
 
 
 def _chooser(setting: str, choices: dict[Any, str], chosen: Dialect, found: Dialect) -> html.Div:
+    """Return the menu for one guessed setting. Its first entry leaves it to be detected."""
     value, guess = getattr(chosen, setting), choices.get(getattr(found, setting))
     automatic = f"{guess.partition(': ')[0]} (detected)" if guess and value is None else "Detect"
     options, current = {AUTOMATIC: automatic} | choices, AUTOMATIC if value is None else value
@@ -129,6 +130,7 @@ def _chooser(setting: str, choices: dict[Any, str], chosen: Dialect, found: Dial
 
 
 def _switches_that_apply(workspace: Workspace, settings: tuple[str, ...]) -> list[str]:
+    """Return the keys of SWITCHES that matter for this file, or that are already changed."""
     doubts, chosen = (
         workspace.file.doubts if workspace.has_file else Doubts(),
         workspace.state.dialect,
@@ -156,16 +158,12 @@ def _preview_table(preview: Preview, header: int | None) -> html.Div:
     width = min(widest, PREVIEW_FIELDS)
     rows = []
     for line, cells in records:
-        texts = [
-            str(line),
-            *map(messages.shorten, (cells + [""] * width)[:width]),
-            *["…"] * (widest > width),
-        ]
+        texts = [str(line), *map(messages.shorten, (cells + [""] * width)[:width])]
+        if widest > width:
+            texts.append("…")
         kind = "header-line" if line == header else "left-out" if line < (header or 0) else ""
         rows.append(html.Tr([html.Td(text) for text in texts], className=kind))
-    head = [
-        "Line",
-        *map(str, range(1, width + 1)),
-        *[f"{widest - width:,} more"] * (widest > width),
-    ]
+    head = ["Line", *map(str, range(1, width + 1))]
+    if widest > width:
+        head.append(f"{widest - width:,} more")
     return table(head, rows, "preview")

@@ -1,4 +1,4 @@
-"""The table itself, a page at a time, with what became of each row."""
+"""The "Rows" card: the table itself, a page at a time, with what became of each row."""
 
 from typing import Any
 
@@ -71,7 +71,7 @@ def rows_card(workspace: Workspace) -> list[Any]:
 
 
 def first_rows(workspace: Workspace) -> html.Div:
-    """What there is to see of a table that gives no plots yet."""
+    """Return a card of the table's first rows, to show while the table cannot be plotted."""
     rows, columns = workspace.table.all_rows[:10], range(min(len(workspace.columns), 20))
     head = [messages.shorten(workspace.table.names[column]) for column in columns]
     cells = [map(messages.shorten, workspace.table.cells(column, rows)) for column in columns]
@@ -95,4 +95,5 @@ def _row(workspace: Workspace, row: int, is_dropped: bool, texts: list[str]) -> 
         is_imputed = workspace.analysis.imputed[np.searchsorted(workspace.analysis.rows, row)]
         fate = "Yes, with gaps filled" if is_imputed else "Yes"
     cells = [html.Td(tick), html.Td(fate), *(html.Td(messages.shorten(text)) for text in texts)]
-    return html.Tr(cells, className=f"{'selected' * is_selected} {'left-out' * bool(is_dropped)}")
+    classes = ["selected" if is_selected else "", "left-out" if is_dropped else ""]
+    return html.Tr(cells, className=" ".join(classes))

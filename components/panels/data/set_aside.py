@@ -1,4 +1,4 @@
-"""The rows that are not data, each with its reason and the means to bring it back."""
+"""The "Rows set aside" card: the rows that are not data, why, and a button to bring each back."""
 
 from dataclasses import replace
 from typing import Any
@@ -59,10 +59,12 @@ def set_aside_card(workspace: Workspace) -> list[Any]:
 
 def _describe(row: AsideRow) -> list[Any]:
     cells = [messages.shorten(cell, 30) for cell in row.cells if cell.strip()]
+    if len(cells) > SHOWN_CELLS:
+        cells = [*cells[:SHOWN_CELLS], "…"]
     return [
         f"{row.line:,}",
         row.reason.role.capitalize(),
         row.reason,
         button("Bring back", restore_row, "btn-link link", line=row.line),
-        " · ".join(cells[:SHOWN_CELLS] + ["…"] * (len(cells) > SHOWN_CELLS)),
+        " · ".join(cells),
     ]

@@ -1,4 +1,4 @@
-"""Controls for a table with one value a line, or with one observation in each column."""
+"""The "Shape" card: pivot a table with one value a line, or transpose one with samples across."""
 
 from dataclasses import replace
 from typing import Any, Literal
@@ -17,7 +17,7 @@ from pca_core.roles.guesses import MOST_GROUPS
 from pca_core.roles.long_tables import likely_pivot, repeats, splitting_columns
 from pca_server.state import Position, State
 
-MOST_COLUMNS = 60  # a long table has few
+MOST_COLUMNS = 60  # a table with more is not one to pivot
 
 
 @edit
@@ -45,7 +45,7 @@ def set_pivoted(workspace: Workspace, on: bool) -> State:
 def pivot_by(
     workspace: Workspace, part: Literal["rows", "columns", "values"], value: Position
 ) -> State:
-    """Choosing a column that has another part swaps the two."""
+    """Choose the column for one part of the pivot. If it already has another part, the two swap."""
     pivot = _pivot(workspace)
     parts = {"rows": pivot.rows[0], "columns": pivot.columns, "values": pivot.values}
     parts = {name: parts[part] if n == value else n for name, n in parts.items()} | {part: value}
@@ -59,6 +59,7 @@ def pivot_by(
 def filter_lines(
     workspace: Workspace, column: Position, value: Position | Literal["mean", "rows"]
 ) -> State:
+    """Say how the pivot treats a further column: average over it, split rows, or keep one level."""
     pivot = _pivot(workspace)
     rows = tuple(other for other in pivot.rows if other != column)
     where = tuple(keep for keep in pivot.where if keep.column != column)
@@ -80,7 +81,7 @@ def transposing_switch(workspace: Workspace) -> html.Div:
 
 def shape_card(workspace: Workspace) -> list[Any]:
     recipe, parts = workspace.recipe, []
-    if recipe.pivot or (len(workspace.file.names) <= MOST_COLUMNS and _keys(workspace)[1:]):
+    if recipe.pivot or (len(workspace.file.names) <= MOST_COLUMNS and len(_keys(workspace)) > 1):
         parts.append(switch("Pivot: each line holds one value", set_pivoted, bool(recipe.pivot)))
     if recipe.pivot:
         parts.append(html.Div(_pivot_fields(workspace, recipe.pivot), className="fields"))
@@ -100,7 +101,7 @@ def _pivot(workspace: Workspace) -> Pivot:
 
 
 def _keys(workspace: Workspace) -> list[int]:
-    """The file's columns whose values repeat."""
+    """Return the file's columns whose values repeat, so that they could be a pivot's keys."""
     lines = workspace.file.all_rows[:20_000]
     return workspace.backend.remember(
         workspace.state.source,
@@ -110,7 +111,7 @@ def _keys(workspace: Workspace) -> list[int]:
 
 
 def _first_pivot(workspace: Workspace) -> Pivot:
-    """The pivot that was in use before, or the one that a question would suggest."""
+    """Return the pivot that was in use before, or else the likeliest one."""
     earlier = [choices.recipe.pivot for choices in workspace.state.shelved if choices.recipe.pivot]
     if found := next(iter(earlier), None) or likely_pivot(workspace.file):
         return found
@@ -129,12 +130,10 @@ def _pivot_fields(workspace: Workspace, pivot: Pivot) -> list[html.Div]:
             "A cell with no line is", set_absent, {"missing": "Missing", "zero": "0"}, pivot.absent
         ),
     ]
+    if not workspace.is_readable:
+        return fields
     filters = {keep.column: keep.levels for keep in pivot.where}
-    for column in (
-        []
-        if not workspace.is_readable
-        else sorted({*filters, *pivot.rows[1:], *_splitters(workspace, pivot)})
-    ):
+    for column in sorted({*filters, *pivot.rows[1:], *_splitters(workspace, pivot)}):
         levels = file.groups(column).levels
         choices = {"mean": "Mean of all", "rows": "A row for each"}
         choices |= {str(n): f"Only {level}" for n, level in enumerate(levels[: 5 * MOST_GROUPS])}
@@ -146,6 +145,7 @@ def _pivot_fields(workspace: Workspace, pivot: Pivot) -> list[html.Div]:
 
 
 def _splitters(workspace: Workspace, pivot: Pivot) -> list[int]:
+    """Return the columns that tell apart the lines which fall into one cell of the pivot."""
     key = ("splitters", workspace.state.dialect, pivot)
     return workspace.backend.remember(
         workspace.state.source, key, lambda: splitting_columns(workspace.file, pivot)

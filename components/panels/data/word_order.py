@@ -23,7 +23,7 @@ from pca_server.state import Position, State
 
 @edit
 def open_order(workspace: Workspace, column: Position) -> State:
-    """A column that has no order yet gets its likeliest one."""
+    """Open the editor of a column's order. A column that has none yet gets its likeliest one."""
     if column not in workspace.table.rated:
         scores = scores_of(workspace.table, column) if column in workspace.table.coded else {}
         workspace = Workspace(
@@ -49,7 +49,7 @@ def score_word(workspace: Workspace, column: Position, word: Position, value: st
 
 @edit
 def reverse_order(workspace: Workspace, column: Position) -> State:
-    _words(workspace, column)
+    _words(workspace, column)  # refuses a column that cannot be ordered
     scores = scores_of(workspace.table, column)
     ends = min(scores.values(), default=0) + max(scores.values(), default=0)
     return _scored(workspace, {column: {word: ends - score for word, score in scores.items()}})
@@ -57,6 +57,7 @@ def reverse_order(workspace: Workspace, column: Position) -> State:
 
 @edit
 def share_order(workspace: Workspace, column: Position) -> State:
+    """Give a column's order to the other columns that hold the same words."""
     alike = _alike_columns(workspace, column)
     return _scored(workspace, dict.fromkeys(alike, scores_of(workspace.table, column)))
 
@@ -109,6 +110,7 @@ def order_editor(workspace: Workspace, column: int) -> html.Div:
 
 
 def _words(workspace: Workspace, column: int) -> list[str]:
+    """Return a column's distinct words. Raises DataError if it cannot be given an order."""
     if not can_be_ordered(workspace, column):
         raise DataError(
             f"Only a column of 2 to {MOST_GROUPS} different words can be given an order."
@@ -128,7 +130,7 @@ def _alike_columns(workspace: Workspace, column: int) -> list[int]:
 
 
 def _scored(workspace: Workspace, scores: Mapping[int, Mapping[str, float]]) -> State:
-    """A column that gets its first order becomes active."""
+    """Return the State with these columns' words scored. A column's first order makes it active."""
     others = [scoring for scoring in workspace.recipe.scorings if scoring.column not in scores]
     added = [Scoring(column, tuple(by_word.items())) for column, by_word in scores.items()]
     roles = workspace.recipe.roles and with_role(

@@ -38,11 +38,15 @@ def set_quantity(workspace: Workspace, value: Quantity) -> State:
 
 
 def is_rotated(workspace: Workspace) -> bool:
+    """Whether varimax is switched on, and possible for the number of kept components."""
     return workspace.view.explore.varimax and 2 <= workspace.kept <= MOST_ROTATED
 
 
 def shown_loadings(workspace: Workspace) -> tuple[Loadings, list[Association]]:
-    """Of the first few components, or the rotated ones; and how other columns relate to them."""
+    """Return the loadings to show, and how the supplementary columns relate to those components.
+
+    They are those of the first few components, or of the kept ones after varimax.
+    """
 
     def compute() -> tuple[Loadings, list[Association]]:
         result = workspace.analysis.result
@@ -65,6 +69,7 @@ def shown_loadings(workspace: Workspace) -> tuple[Loadings, list[Association]]:
 
 
 def chosen_chart(workspace: Workspace) -> tuple[Chart, Quantity]:
+    """Return the chart and the quantity to plot: the user's choice, or what suits the table."""
     result, choices = workspace.analysis.result, workspace.view.explore
     along_curve = workspace.remember("is curve", lambda: is_curve(result))
     is_wide = len(result.columns) > MOST_FOR_CIRCLE
@@ -74,11 +79,11 @@ def chosen_chart(workspace: Workspace) -> tuple[Chart, Quantity]:
         "bars": is_wide,
         "circle": True,
     }
-    chart = choices.chart or next(own for own in suits if suits[own])
+    chart = choices.chart or next(kind for kind, is_suited in suits.items() if is_suited)
     if chart == "circle" and result.rank < 2:
         chart = "bars"
     quantity = choices.quantity or ("weights" if along_curve or is_wide else "correlations")
-    # Rotated components are not sums of the columns with unit weights.
+    # After varimax there are no unit eigenvectors, so there are no weights to show.
     if chart == "circle" or (is_rotated(workspace) and quantity == "weights"):
         return chart, "correlations"
     return chart, quantity
@@ -144,18 +149,17 @@ def caption(workspace: Workspace) -> list[Any]:
     )
     parts: list[Any] = [f"{meaning}{f'; the top {room} of {count:,}' if count > room else ''}."]
     if chart == "circle":
-        has_others = any(link.measure == "r" for link in shown_loadings(workspace)[1])
-        parts.append(
-            " An arrow that nears the circle is well "
-            f"shown.{' Blue ones took no part in the PCA.' * has_others}"
-        )
+        arrows = " An arrow that nears the circle is well shown."
+        if any(link.measure == "r" for link in shown_loadings(workspace)[1]):
+            arrows += " Blue ones took no part in the PCA."
+        parts.append(arrows)
     if is_rotated(workspace):
         parts += [" After ", term("varimax"), "; the rows are still drawn unrotated."]
     return parts
 
 
 def descriptions(workspace: Workspace) -> dict[int, tuple[str, str]]:
-    """The name and sentence of each component that is kept or on show."""
+    """Return the name and a describing sentence of each component that is kept or plotted."""
     loadings, linked = shown_loadings(workspace)
     wanted = {*range(min(workspace.kept, MOST_DESCRIBED)), *workspace.projection.shown}
     return {

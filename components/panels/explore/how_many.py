@@ -1,4 +1,7 @@
-"""How many components, and how sure. The resampling fills its part in when it is done."""
+"""The section "How many components, and how sure?": retention rules and bootstrap intervals.
+
+Resampling runs in the background. Until it is done, the section shows a progress bar.
+"""
 
 from contextlib import suppress
 from typing import Annotated, Any
@@ -41,12 +44,13 @@ def set_threshold(workspace: Workspace, value: Annotated[int, Field(ge=50, le=99
 
 
 def kept_menu(workspace: Workspace, **arguments: object) -> html.Div:
+    """Return the menu of how many components to keep. `arguments` give each copy its own id."""
     choices = {n: str(n) for n in range(1, workspace.analysis.result.rank + 1)}
     return select("Components kept", keep_components, choices, workspace.kept, **arguments)
 
 
 def progress(workspace: Workspace) -> float | None:
-    """The fraction done, if the page is waiting for the resampling."""
+    """Return the fraction of the resampling that is done, or None if the page is not waiting."""
     choices = workspace.view.explore
     is_open = workspace.state.tab == "explore" and "how-many" in (*choices.sections, choices.alone)
     if not is_open or workspace.problem:
@@ -58,6 +62,7 @@ def progress(workspace: Workspace) -> float | None:
 
 
 def verdicts(workspace: Workspace, resampled: Resampled | None) -> dict[Rule, Verdict]:
+    """Return how many components each rule advises; parallel analysis only once it has run."""
     result = workspace.analysis.result
     found: dict[Rule, Verdict] = {
         "kaiser": retention.above_line(result, retention.kaiser_line(result)),
@@ -81,7 +86,7 @@ def section(workspace: Workspace, scene: Scene) -> list[Any]:
     rows = [
         [
             names[rule],
-            [f"{keep}{' or more' * at_least}", _close_call(close)],
+            [f"{keep} or more" if at_least else str(keep), _close_call(close)],
             button(f"Keep {keep}", follow_rule, "toggle", rule=rule, keep=keep) if keep else "",
         ]
         for rule, (keep, close, at_least) in verdicts(workspace, resampled).items()
@@ -123,6 +128,7 @@ def _close_call(components: list[int]) -> html.Span | None:
 
 
 def _intervals(scene: Scene, resampled: Resampled) -> list[Any]:
+    """Return the plot and the table of bootstrap intervals, for weights and for eigenvalues."""
     result = scene.result
     blurred = html.P(blurred_warning(result, scene.kept), className="caution")
     if not resampled.eigenvalues.size:
@@ -172,6 +178,7 @@ def _intervals(scene: Scene, resampled: Resampled) -> list[Any]:
 
 
 def blurred_warning(result: Result, kept: int) -> str:
+    """Return a warning about kept components whose eigenvalues are too close, or an empty text."""
     pairs = [f"PC{n + 1} and PC{n + 2}" for n in retention.blurred_pairs(result) if n < kept]
     return (
         "Within sampling error of each other, so that their own directions mean little: "

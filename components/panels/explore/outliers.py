@@ -1,4 +1,4 @@
-"""The section on outliers."""
+"""The section on outliers: each row's T² and Q, and a list of the rows beyond their limits."""
 
 from typing import Any
 
@@ -36,7 +36,7 @@ def section(workspace: Workspace, scene: Scene) -> list[Any]:
                 **calls(inspect_row, value=int(workspace.analysis.rows[n]) + 1),
             ),
             *(
-                html.Span(number(value), className="caution" * bool(limit and value > limit))
+                html.Span(number(value), className="caution" if limit and value > limit else "")
                 for value, limit in [(t2[n], t2_limit), (q[n], q_limit)]
             ),
         ]

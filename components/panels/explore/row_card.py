@@ -1,4 +1,4 @@
-"""What makes one row stand out, and what sets a selection apart."""
+"""Two cards: what makes one row stand out, and what sets the selected rows apart."""
 
 from typing import Annotated, Any
 
@@ -27,7 +27,7 @@ MOST_LISTED = 30
 
 @edit
 def inspect_row(workspace: Workspace, value: Annotated[int, Field(ge=1, lt=2**31)] | None) -> State:
-    """`value` is the row's number, from 1."""
+    """Open the card of the row whose number, from 1, is `value`; None closes it."""
     return workspace.with_explore(inspected=value and value - 1)
 
 
@@ -39,13 +39,15 @@ def exclude_inspected(workspace: Workspace) -> State:
 
 
 def row_card(workspace: Workspace, scene: Scene) -> list[Any] | None:
+    """Return the card of each column's part in the inspected row's T² and Q, if there is one."""
     row, analysis, result = workspace.view.explore.inspected, workspace.analysis, scene.result
     if row is None or row not in analysis.rows:
         return None
     position = int(np.searchsorted(analysis.rows, row))
     t2, q = column_shares(result, workspace.kept, position)
     t2_limit, _, q_limit = limits(result, workspace.kept)
-    parts = {"T²": t2 / (t2_limit or t2.sum() or 1), "Q": q / (q_limit or np.inf)}  # of each limit
+    # As fractions of their limits, so that the two can be added.
+    parts = {"T²": t2 / (t2_limit or t2.sum() or 1), "Q": q / (q_limit or np.inf)}
     centered = result.centered
     z = (centered.values[position] - centered.mean) / np.where(
         centered.constant, np.inf, centered.sd
@@ -86,7 +88,7 @@ def row_card(workspace: Workspace, scene: Scene) -> list[Any] | None:
     ]
     shown: Any = table(head, rows, "numbers limited")
     if is_curve(result):
-        curves = {name: (own, PALETTE[n]) for n, (name, own) in enumerate(parts.items())}
+        curves = {name: (part, PALETTE[n]) for n, (name, part) in enumerate(parts.items())}
         figure = curves_figure(scene, curves, "Part of limit").with_layout(
             xaxis={"title": {"text": ""}}, margin={"b": 20}
         )
@@ -106,15 +108,16 @@ def row_card(workspace: Workspace, scene: Scene) -> list[Any] | None:
 
 
 def selection_card(workspace: Workspace, scene: Scene) -> list[Any] | None:
+    """Return how the selected rows differ from the others, or None if they cannot be compared."""
     chosen = workspace.selected[workspace.analysis.rows]
     if not 1 < chosen.sum() < len(chosen):
         return None
     differences = contrast(scene.result, chosen)
-    draw = {"Selected minus others, in standard deviations": (differences, PALETTE[0])}
+    series = {"Selected minus others, in standard deviations": (differences, PALETTE[0])}
     figure = (
-        curves_figure(scene, draw, "Difference")
+        curves_figure(scene, series, "Difference")
         if is_curve(scene.result)
-        else ranked_figure(scene, draw)
+        else ranked_figure(scene, series)
     )
     top, centered = int(np.abs(differences).argmax()), scene.result.centered
     inside, outside = (
@@ -147,6 +150,7 @@ def _as_in_file(value: float) -> str:
 
 
 def _against(value: float, limit: float | None) -> str:
+    """Return the words that give a value, and say whether it is above its limit."""
     verdict = (
         ""
         if limit is None

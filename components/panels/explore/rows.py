@@ -80,7 +80,7 @@ def stretch_axes(workspace: Workspace, on: bool) -> State:
 
 @edit
 def find_rows(workspace: Workspace, value: str) -> State:
-    """Selects the rows whose label holds the text, or else the row of that number."""
+    """Select the rows whose label contains the text, or else the row of that number."""
     if not (text := value.strip()):
         return workspace.state
     matching = np.zeros(len(workspace.table), bool)
@@ -100,6 +100,7 @@ def find_rows(workspace: Workspace, value: str) -> State:
 
 
 def controls(workspace: Workspace) -> list[Any]:
+    """Return the sidebar's "Marks" controls, which only the Explore tab has."""
     if workspace.state.tab != "explore" or workspace.problem:
         return []
     choices, groups = workspace.view.explore, having(workspace.columns, "group")[:100]
@@ -129,6 +130,7 @@ def controls(workspace: Workspace) -> list[Any]:
 
 
 def with_marks(workspace: Workspace, scene: Scene) -> Scene:
+    """Return the scene with its markers shaped by the "Shape by" column, if there is one."""
     if (column := _shape_column(workspace)) is not None:
         codes, levels = workspace.table.groups(column)
         if len(levels) > len(MORE_SHAPES):
@@ -140,7 +142,7 @@ def with_marks(workspace: Workspace, scene: Scene) -> Scene:
 
 
 def plane_figure(workspace: Workspace, scene: Scene) -> Figure:
-    """Fading is about this plane, so no other plot gets it."""
+    """Return the scores plot. Only here are rows faded, since their cos² is about this plane."""
     if workspace.view.explore.fade:
         scene = replace(scene, faded=_badly_shown(workspace)[scene.drawn])
     return scores_figure(scene, usable_new_rows(workspace))
@@ -163,6 +165,7 @@ def legend(workspace: Workspace, scene: Scene) -> list[html.Div]:
 
 
 def usable_new_rows(workspace: Workspace) -> NewRows | None:
+    """Return the second file's rows, or None if there is no such file or it does not match."""
     with suppress(DataError):  # its own section gives the cause
         return workspace.new_rows
     return None
@@ -202,17 +205,16 @@ def card(workspace: Workspace, scene: Scene) -> list[Any]:
 
 def caption(workspace: Workspace, scene: Scene) -> list[Any]:
     badly, choices = int(_badly_shown(workspace).sum()), workspace.view.explore
+    fading = ", and fades them" if choices.fade else ""
     parts = [
         f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows badly (",
         term("cos²", "cos2"),
-        f" under {WELL_SHOWN}){', and fades them' * choices.fade}.",
+        f" under {WELL_SHOWN}){fading}.",
     ]
     if len((arrows := biplot(scene)).tips):
         longest = f", for the {MOST_ARROWS} longest" if len(arrows.tips) > MOST_ARROWS else ""
-        parts.append(
-            f" Arrows are {brief(arrows.factor)} × the "
-            f"weights{' × √λ' * (choices.biplot == 'columns')}{longest}."
-        )
+        quantity = "weights × √λ" if choices.biplot == "columns" else "weights"
+        parts.append(f" Arrows are {brief(arrows.factor)} × the {quantity}{longest}.")
     if choices.stretch:
         parts.append(" The axes have different scales, so distances and angles mislead.")
     shown = scene.projection.shown
@@ -228,10 +230,10 @@ def _layout(workspace: Workspace) -> str:
 
 
 def _badly_shown(workspace: Workspace) -> Mask:
-    """Of the fitted rows, those whose cos² in the plane is low."""
+    """Return a mask of the fitted rows whose cos² in the plotted plane is low."""
     (x, y), lengths = workspace.plane("rotated"), workspace.distances.squared_length
     blocks = row_blocks(len(x), 1)
-    return np.hstack([x[own] ** 2 + y[own] ** 2 < WELL_SHOWN * lengths[own] for own in blocks])
+    return np.hstack([x[rows] ** 2 + y[rows] ** 2 < WELL_SHOWN * lengths[rows] for rows in blocks])
 
 
 def _shape_column(workspace: Workspace) -> int | None:

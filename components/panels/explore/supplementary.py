@@ -1,4 +1,4 @@
-"""What took no part in the fit: other columns, and the rows of a second file."""
+"""Two sections on what took no part in the fit: other columns, and the rows of a second file."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ COMPONENTS, MOST_COLUMNS = 8, 20
 
 @edit
 def show_association(workspace: Workspace, column: Position, component: Position) -> State:
-    """Colour by the column, on a plane that has the component."""
+    """Colour the rows by a column, and put a component on the y axis unless it is plotted."""
     coloured = Workspace(workspace.with_view(colour=column), workspace.backend)
     shown = workspace.projection.shown
     return (
@@ -34,6 +34,8 @@ def project_file(workspace: Workspace, value: str | None) -> State:
 
 
 def linked_columns(workspace: Workspace) -> list[Association]:
+    """Return how each supplementary number or group relates to the leading components."""
+
     def compute() -> list[Association]:
         scores = workspace.analysis.result.centered.rotate(
             workspace.projection.weights[:, :COMPONENTS]
@@ -57,7 +59,7 @@ def section(workspace: Workspace, scene: Scene) -> list[Any]:
         cells = [
             html.Button(
                 messages.fixed(value),
-                className="shaded" + " negative" * bool(value < 0),
+                className="shaded negative" if value < 0 else "shaded",
                 style={"--strength": f"{60 * abs(value) ** (1 if measure == 'r' else 0.5):.0f}%"},
                 **calls(show_association, column=column, component=n),
                 **aria(label=f"{name} and PC{n + 1}: {value:.2f}"),
@@ -94,6 +96,7 @@ def second_file_section(workspace: Workspace, scene: Scene) -> list[Any]:
 
 
 def _outcome(workspace: Workspace) -> str:
+    """Return sentences on how many of the second file's rows were projected, and are outliers."""
     assert workspace.new_rows
     result, count = workspace.analysis.result, len(workspace.new_rows.rows)
     found = distances(result, workspace.kept, workspace.new_rows.centered)

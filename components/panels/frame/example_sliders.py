@@ -14,6 +14,7 @@ from pca_core.examples import EXAMPLES
 from pca_core.examples.synthetic import LIMITS
 from pca_server.state import State
 
+# The label and the step of each slider.
 SLIDERS = {
     "correlation": ("Correlation", 0.05),
     "spread": ("Spread of y", 0.1),

@@ -1,4 +1,4 @@
-"""What stands above the plots: a problem, the question that is due, and notices."""
+"""The banners above the plots: a problem, the next question about the table, and notices."""
 
 from dataclasses import replace
 from typing import Any
@@ -28,7 +28,7 @@ NOTICES: dict[Notice, str] = {
 def answer_question(workspace: Workspace, topic: str, value: Position) -> State:
     question = workspace.question
     if not question or question.topic != topic or value >= len(question.answers):
-        return workspace.state  # a second click on one that has gone
+        return workspace.state  # a second click, on a question that is already answered
     answer = question.answers[value]
     workspace = Workspace(
         replace(workspace.state, answered=(*workspace.state.answered, topic)), workspace.backend

@@ -32,7 +32,7 @@ def tick_column(workspace: Workspace, value: Position, on: bool) -> State:
 
 @edit
 def type_columns(workspace: Workspace, value: str) -> State:
-    """A span passes over groups and text, which must be named singly to be made active."""
+    """Make the typed columns active. A range skips groups and text; a group can be named singly."""
     names = workspace.table.names
     singles = {first for first, last in read_spans(value, names) if first == last}
     active = [
@@ -97,6 +97,7 @@ def include_origin(workspace: Workspace, on: bool) -> State:
 
 
 def controls(workspace: Workspace, *more: list[Any]) -> list[Any]:
+    """Return the sidebar's sections for the open tab. `more` are the Explore tab's further ones."""
     if not workspace.is_readable:
         return []
     scales = {"standardize": "Standardize", "center": "Center only"}
@@ -116,7 +117,7 @@ def controls(workspace: Workspace, *more: list[Any]) -> list[Any]:
 
 
 def active_column(workspace: Workspace, typed: str) -> int:
-    """From its name, or its position from 1."""
+    """Return the active column that has the typed name, or the typed position from 1."""
     found = read_ranges(typed, workspace.table.names)
     if len(found) != 1 or found[0] not in workspace.analysis.active:
         raise DataError(f"{messages.quoted(typed)} is not one of the active columns.")
@@ -131,7 +132,7 @@ def column_field(
     among: list[int] | None = None,
     **arguments: object,
 ) -> html.Div:
-    """A menu of columns, by default the active ones; or, if they are too many, a place to type."""
+    """Return a menu of columns, by default the active ones; or a text field, if they are many."""
     names, among = workspace.table.names, among or workspace.analysis.active.tolist()
     if len(among) > MOST_LISTED:
         return text_input(label, function, names[column], "a name or a position", **arguments)
@@ -139,6 +140,7 @@ def column_field(
 
 
 def pair_fields(workspace: Workspace) -> list[html.Div]:
+    """Return the two controls that choose the columns on the x and y axes."""
     pair = zip("xy", workspace.analysis.active[workspace.projection.pair], strict=True)
     return [column_field(workspace, axis, plot_column, column, axis=axis) for axis, column in pair]
 
@@ -220,7 +222,7 @@ def _levels(workspace: Workspace, column: int) -> list[str]:
 
 
 def _replace_or_swap(pair: list[int], slot: int, value: int) -> list[int]:
-    """Choosing what the other axis shows swaps the two."""
+    """Return the pair with `value` in one slot. If the other slot holds it, the two swap."""
     return (
         pair[::-1] if pair[1 - slot] == value else [value if n == slot else pair[n] for n in (0, 1)]
     )

@@ -46,14 +46,16 @@ def status_line(workspace: Workspace) -> list[Any]:
         messages.shorten(column.name, 20)
         for position, column in enumerate(workspace.columns)
         if column.role not in {"active", "group"}
-        and (column.role != "label" or workspace.table.has_numbers(position))  # names are no loss
+        # A column of names could never have been analyzed, so it is not worth a mention.
+        and (column.role != "label" or workspace.table.has_numbers(position))
     ]
-    odd = sum(
+    odd_cells = sum(
         cells.total
         for n, cells in workspace.table.odd_cells.items()
         if workspace.columns[n].role == "active"
     )
     excluded = int(recipe.excluded_among(read).sum())
+    # Each entry is false where it does not apply.
     facts = [
         f"{used:,} rows" if used == read else f"{used:,} of {read:,} rows",
         f"{len(analysis.active):,} columns",
@@ -73,7 +75,7 @@ def status_line(workspace: Workspace) -> list[Any]:
         analysis.imputed.any()
         and f"gaps filled in {messages.count(int(analysis.imputed.sum()), 'row')}",
         excluded and f"{messages.count(excluded, 'row')} excluded",
-        odd and f"{messages.count(odd, 'cell')} not a number",
+        odd_cells and f"{messages.count(odd_cells, 'cell')} not a number",
     ]
     parts: list[Any] = [html.Span(str(fact)) for fact in facts if fact]
     parts += [html.Strong(str(warning)) for warning in warnings if warning]

@@ -15,10 +15,13 @@ from pca_core.statistics.groups import share_between
 
 
 class Facts:
-    """Each public property is a name for `str.format_map`. Components count from 1."""
+    """The values for a lesson's text, to pass to `str.format_map`.
+
+    Each public property is a name that the text can use. Components count from 1.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
-        self._page, self._result = workspace, workspace.analysis.result
+        self._workspace, self._result = workspace, workspace.analysis.result
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name)
@@ -57,15 +60,16 @@ class Facts:
 
     @property
     def above_one(self) -> int:
+        """The number of eigenvalues above 1."""
         return int((self._result.eigenvalues > 1).sum())
 
     @property
     def weight(self) -> dict[int, dict[str, str]]:
-        return self._weights(self._page.projection)
+        return self._weights(self._workspace.projection)
 
     @property
     def correlation(self) -> dict[int, dict[str, str]]:
-        signs = (self._page.projection.weights * self._result.components.weights).sum(0)
+        signs = (self._workspace.projection.weights * self._result.components.weights).sum(0)
         return _by_component(
             (self._result.correlations.to_numpy() * signs).T, self._roughly_by_column
         )
@@ -73,36 +77,38 @@ class Facts:
     @property
     def between(self) -> dict[int, str]:
         """The share of each component's variance that lies between the colour groups."""
-        scores, groups = self._result.scores().to_numpy(), self._page.colouring.swatch_of
-        return _by_component((share_between(own, groups) for own in scores.T), percent)
+        scores, groups = self._result.scores().to_numpy(), self._workspace.colouring.swatch_of
+        return _by_component((share_between(column, groups) for column in scores.T), percent)
 
     @property
     def covariance(self) -> str:
-        return number(self._page.projection.covariance("centered")[0, 1])
+        return number(self._workspace.projection.covariance("centered")[0, 1])
 
     @property
     def r(self) -> str:
-        return number(round(self._page.projection.correlation, 2), 2)
+        return number(round(self._workspace.projection.correlation, 2), 2)
 
     @property
     def angle(self) -> str:
+        """The angle of PC1 of the two plotted columns."""
         return f"{self._angles.pc1:.1f}°"
 
     @property
     def y_on_x(self) -> str:
+        """The angle of the line that regresses the plotted y on the plotted x."""
         return f"{self._angles.y_on_x:.1f}°"
 
     @property
     def unscaled_share(self) -> dict[int, str]:
-        return _by_component(in_other_unit(self._page, "center").result.shares, percent)
+        return _by_component(in_other_unit(self._workspace, "center").result.shares, percent)
 
     @property
     def unscaled_weight(self) -> dict[int, dict[str, str]]:
-        return self._weights(in_other_unit(self._page, "center"))
+        return self._weights(in_other_unit(self._workspace, "center"))
 
     @cached_property
     def _angles(self) -> Angles:
-        return line_angles(fit_pair(self._result, self._page.projection.pair, {}))
+        return line_angles(fit_pair(self._result, self._workspace.projection.pair, {}))
 
     def _weights(self, projection: Projection) -> dict[int, dict[str, str]]:
         return _by_component(projection.weights.T, self._roughly_by_column)

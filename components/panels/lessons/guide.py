@@ -20,7 +20,7 @@ def open_lesson(workspace: Workspace, name: str, step: Position) -> State:
 
 @edit
 def step_lesson(workspace: Workspace, by: int) -> State:
-    """Past the last step lies the list of lessons."""
+    """Move `by` steps through the lesson; 0 resets the step. After the last, list the lessons."""
     if (place := workspace.state.place) is None:
         return workspace.state
     if place.step + by >= len(LESSONS[place.lesson].steps):
@@ -40,6 +40,7 @@ def predict(workspace: Workspace, value: Position) -> State:
 
 
 def index() -> html.Div:
+    """Return the Lessons tab: a card for each lesson."""
     cards = [
         html.Button(
             [
@@ -60,11 +61,12 @@ def index() -> html.Div:
 
 
 def bar(workspace: Workspace, place: Place) -> html.Section:
-    lesson, own_state = LESSONS[place.lesson], lesson_state(place.lesson, place.step)
+    """Return the current step's text, its question, and the buttons that lead on."""
+    lesson, step_state = LESSONS[place.lesson], lesson_state(place.lesson, place.step)
     step, is_last = lesson.steps[place.step], place.step + 1 == len(lesson.steps)
-    # The text is about the step's own state, whatever the reader has changed since.
-    facts = Facts(Workspace(own_state, workspace.backend))
-    has_strayed = replace(workspace.state, place=own_state.place, presenting=False) != own_state
+    # The text describes the step as it opens, whatever the reader has changed since.
+    facts = Facts(Workspace(step_state, workspace.backend))
+    has_strayed = replace(workspace.state, place=step_state.place, presenting=False) != step_state
     heading = [
         html.H2(
             [

@@ -20,6 +20,7 @@ Caption = list[Any]
 
 @edit
 def analyze_pair_only(workspace: Workspace) -> State:
+    """Make the two plotted columns the only active ones."""
     pair = workspace.analysis.active[workspace.projection.pair].tolist()
     first_two = Workspace(workspace.with_axes(across=0, up=1), workspace.backend)
     return with_recipe(first_two, roles=with_active(workspace.columns, pair))

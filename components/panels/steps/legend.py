@@ -15,6 +15,7 @@ from pca_core import messages
 def about_and_legend(
     workspace: Workspace, *more: html.Span, with_shapes: bool = True
 ) -> list[html.Div]:
+    """Return the dataset's description and the colour key, with `more` keys after it."""
     title, description, credit = workspace.backend.dataset(workspace.state.source)
     source = html.Span(
         f" Data: {credit}." if credit else f" {terms(workspace.backend.settings)}",
@@ -33,8 +34,9 @@ def _keys(workspace: Workspace, with_shapes: bool) -> list[Any]:
             html.Span(messages.shorten(workspace.table.names[colouring.column]), className="aside")
         )
     if colouring.amounts is not None:
+        # The scale may stop short of the extremes, so that a long tail does not flatten it.
         low, high = (
-            sign * (end != extreme) + brief(end)
+            brief(end) if end == extreme else sign + brief(end)
             for sign, end, extreme in zip("≤≥", colouring.span, colouring.extent, strict=True)
         )
         ramp = html.Span(

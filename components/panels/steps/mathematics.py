@@ -123,7 +123,10 @@ def scree_math(scene: Scene) -> list[Any]:
 
 
 def _listed_columns(scene: Scene) -> Indices:
-    """The plotted pair first, so that a 2×2 matrix matches the plot."""
+    """Return the fitted columns to list, which always include the two that are plotted.
+
+    If there are only two, they are in the plot's order, so that the 2×2 matrix matches it.
+    """
     pair = scene.projection.pair
     others = np.setdiff1d(np.arange(min(len(scene.result.columns), MOST_COLUMNS)), pair)
     listed = np.concatenate([pair, others])[:MOST_COLUMNS]

@@ -16,6 +16,7 @@ from pca_server.state import Stage
 
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    """Return Play's canvas, buttons and captions, which assets/lib/lab/play.mjs animates."""
     script, k = animation(scene), kept_in_animation(scene)
     stages = [pose.stage for pose in script["poses"] if pose.stage]
     captions = _captions(scene, k)

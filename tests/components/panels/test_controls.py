@@ -17,7 +17,7 @@ def test_no_change_of_columns_mirrors_a_component(example, after, name):
     workspace = example(name)
     for column in workspace.analysis.active.tolist():
         edited = after(workspace, sidebar.tick_column, column, False)
-        old, new = (own.projection.points("rotated", slice(None)) for own in (workspace, edited))
+        old, new = (each.projection.points("rotated", slice(None)) for each in (workspace, edited))
         assert all(np.corrcoef(old[:, n], new[:, n])[0, 1] > -0.8 for n in (0, 1))
 
 
@@ -25,8 +25,8 @@ def test_two_columns_are_turned_not_mirrored_whichever_is_on_x(example, after):
     workspace = after(example("iris"), analyze_pair_only)
     swapped = after(workspace, sidebar.plot_column, "x", workspace.projection.pair_names[1])
     assert swapped.projection.pair_names == workspace.projection.pair_names[::-1]
-    for own in (workspace, swapped):
-        assert np.linalg.det(own.projection.weights[own.projection.pair]) == pytest.approx(1)
+    for projection in (workspace.projection, swapped.projection):
+        assert np.linalg.det(projection.weights[projection.pair]) == pytest.approx(1)
 
 
 def test_a_flip_mirrors_one_axis_without_refitting(example, after):

@@ -28,7 +28,7 @@ RIGHT_HALF = ((0, -99), (99, -99), (99, 99), (0, 99))
 
 @pytest.fixture
 def chosen(upload, after):
-    """Without the row n3 and the column b, and with a lasso."""
+    """A function that uploads a table, excludes row n3, unticks column b and draws a lasso."""
 
     def chosen(text=TEXT):
         workspace = after(after(upload(text), toggle_row, 3), exclude_selection)
@@ -40,6 +40,7 @@ def chosen(upload, after):
 
 
 def choices(workspace):
+    """Return the names of the excluded rows, of the active columns and of the selected rows."""
     names = workspace.table.texts[0]
     left_out = set(names) - set(names[workspace.analysis.rows])
     return left_out, list(workspace.analysis.result.columns), set(names[workspace.selected])
