@@ -122,3 +122,12 @@ def test_words_can_be_given_an_order(visit):
     expect(visitor.status).to_contain_text("5 columns")
     visitor.click("Reverse")
     expect(visitor.page.locator(".order-editor").get_by_label("setosa")).to_have_value("3")
+    boxes = visitor.page.locator(".order-editor input")
+    boxes.first.focus()
+    for score in "719":
+        visitor.page.keyboard.press("Control+a")
+        visitor.page.keyboard.type(score)
+        visitor.page.keyboard.press("Tab")
+    visitor.settled().page.reload()
+    for name, score in zip(["setosa", "versicolor", "virginica"], "719", strict=True):
+        expect(visitor.page.locator(".order-editor").get_by_label(name)).to_have_value(score)

@@ -185,9 +185,9 @@ def test_slow_work_says_so_and_leaves_the_plots_in_use(visit):
 
 def test_only_the_plots_that_change_are_sent_again(visit):
     visitor = visit("?example=iris").wait_for_rows(150)
-    with visitor.page.expect_response(lambda own: "update.data" in own.request.post_data) as sent:
+    with visitor.page.expect_response(CALLBACKS) as sent:
         visitor.click("Flip PC1")
-    changes = sent.value.json()["response"]["update"]["data"]["changes"]
+    changes = sent.value.json()["response"]["page-answer"]["data"]["changes"]
     assert {slot for slot in changes if "view-" in slot and slot.endswith("figure")} == {
         "view-centered.figure",
         "view-rotated.figure",

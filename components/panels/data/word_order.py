@@ -86,17 +86,16 @@ def order_button(workspace: Workspace, column: int) -> html.Button | None:
 
 def order_editor(workspace: Workspace, column: int) -> html.Div:
     scores, words = scores_of(workspace.table, column), _words(workspace, column)
-    fields = [
-        text_input(
-            messages.shorten(word),
-            score_word,
-            spell(scores.get(word, math.nan)),
-            "missing",
-            column=column,
-            word=position,
+
+    def field(position: int, word: str) -> html.Div:
+        score = spell(scores.get(word, math.nan))
+        box = text_input(
+            messages.shorten(word), score_word, score, "missing", column=column, word=position
         )
-        for position, word in enumerate(words)
-    ]
+        # With its own id, a box is not redrawn while the user types in it after its neighbour.
+        return html.Div(box, id=f"word-{position}")
+
+    fields = [field(*numbered) for numbered in enumerate(words)]
     tools: list[Any] = [button("Reverse", reverse_order, "toggle", column=column)]
     if alike := _alike_columns(workspace, column):
         label = f"Use for the {messages.count(len(alike), 'other column')} with these answers"
@@ -110,12 +109,17 @@ def order_editor(workspace: Workspace, column: int) -> html.Div:
 
 
 def _words(workspace: Workspace, column: int) -> list[str]:
-    """Return a column's distinct words. Raises DataError if it cannot be given an order."""
+    """Return a column's distinct words, in an order that their present scores do not change.
+
+    Raises DataError if the column cannot be given an order.
+    """
     if not can_be_ordered(workspace, column):
         raise DataError(
             f"Only a column of 2 to {MOST_GROUPS} different words can be given an order."
         )
-    return [word for word in workspace.table.groups(column).levels if word != MISSING_LEVEL]
+    words = sorted(set(workspace.table.groups(column).levels) - {MISSING_LEVEL})
+    likely = likely_order(words)
+    return sorted(words, key=lambda word: likely.get(word, math.inf))
 
 
 def _alike_columns(workspace: Workspace, column: int) -> list[int]:

@@ -12,7 +12,7 @@ from components.glossary import term
 from components.widgets import graph, segmented, select
 from components.workspace import Workspace
 from pca_core.blocks import Floats
-from pca_core.statistics.columns import Loadings, Quantity, loadings_of, varimax
+from pca_core.statistics.columns import Loadings, Quantity, loadings_of, to_rotated_scores, varimax
 from pca_core.statistics.descriptions import describe, is_curve
 from pca_core.statistics.supplementary import Association, associations
 from pca_server.state import Chart, State
@@ -52,9 +52,8 @@ def shown_loadings(workspace: Workspace) -> tuple[Loadings, list[Association]]:
         result = workspace.analysis.result
         loadings = loadings_of(result, weights := workspace.projection.weights[:, :count])
         if is_rotated(workspace):
-            standardizing = weights / loadings.variances**0.5
-            loadings, turn = varimax(loadings)
-            weights = standardizing @ turn
+            rotated, turn = varimax(loadings)
+            loadings, weights = rotated, weights @ to_rotated_scores(loadings, turn)
         return loadings, associations(
             workspace.analysis, result.centered.rotate(weights), MOST_LINKED
         )
