@@ -38,11 +38,12 @@ class Pose:
 
 
 def kept_in_animation(scene: Scene) -> int:
-    """Keeping every component would leave nothing to see."""
+    """How many components the animation keeps: never all, or reducing would show nothing."""
     return max(1, min(scene.kept, scene.result.rank - 1))
 
 
 def animation(scene: Scene) -> Props:
+    """The script that the browser plays: the points, the rotation, and the poses in order."""
     projection, centered = scene.projection, scene.result.centered
     pair, shown, k = projection.pair, projection.shown, kept_in_animation(scene)
     mirrored_axis = 0 if shown[0] in projection.axes.flipped else 1
@@ -70,19 +71,21 @@ def animation(scene: Scene) -> Props:
 
 
 def _poses(scene: Scene, turn: Turn, points: Floats, kept: Floats) -> list[Pose]:
+    """The poses from the raw cloud, through centering and rotating, to the rebuilt one."""
     centered, pair, scale = scene.result.centered, scene.projection.pair, scene.result.scale
     names = [messages.shorten(name, 30) for name in titles(scene)]
     mean, in_units = centered.mean[pair], points[:, :2] * centered.divisor[pair]
-    own_box, sd = bounding_box(in_units), centered.sd[pair]
+    cloud_box, sd = bounding_box(in_units), centered.sd[pair]
     same_scale = bool(scale == "center" or sd.max() < 4 * sd.min())
     # If the origin is near enough to show, the frame stands still while the cloud moves to it.
-    is_near = (np.abs(mean) < FURTHEST_ORIGIN * np.ptp(own_box, axis=0)).all()
-    raw_box = bounding_box(in_units, in_units - mean) if is_near else own_box
+    is_near = (np.abs(mean) < FURTHEST_ORIGIN * np.ptp(cloud_box, axis=0)).all()
+    raw_box = bounding_box(in_units, in_units - mean) if is_near else cloud_box
 
     raw = Pose(frame(raw_box, same_scale), names, "raw")
     poses = [raw]
 
     def then(**changes: object) -> None:
+        """Add a pose that differs from the last by `changes`."""
         poses.append(replace(poses[-1], **({"stage": None} | changes)))  # type: ignore[arg-type]
 
     both = np.vstack([points, kept])
@@ -93,7 +96,7 @@ def _poses(scene: Scene, turn: Turn, points: Floats, kept: Floats) -> list[Pose]
     if scale == "center":
         then(stage="centered", shift=1, frame=turning, titles=less_mean)
     else:
-        then(stage="centered", shift=1, frame=frame(own_box, same_scale), titles=less_mean)
+        then(stage="centered", shift=1, frame=frame(cloud_box, same_scale), titles=less_mean)
         then(
             stage="scaled",
             scale=1,

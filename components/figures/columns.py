@@ -1,18 +1,16 @@
 """The columns against the components: on the correlation circle, as bars, curves or a heat map."""
 
-from itertools import groupby
-
 import numpy as np
 
 from components.figures.base import plain
-from components.figures.base.arrows import ellipse, svg_path
+from components.figures.base.arrows import column_arrow, ellipse, svg_path
 from components.figures.base.colours import PALETTE
 from components.figures.base.formats import literal, percent
-from components.figures.base.heat_map import heat_map_figure
-from components.figures.base.marks import fan_of_arrows, place_labels
+from components.figures.base.marks import place_labels
 from components.figures.base.plain import Figure, Props
 from components.figures.base.scene import Scene
 from components.figures.base.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure, nth
+from components.figures.heat_map import heat_map_figure
 from pca_core.blocks import Floats
 from pca_core.roles.column_names import axis_points
 from pca_core.statistics.columns import Loadings, Quantity
@@ -29,12 +27,13 @@ QUANTITIES: dict[Quantity, str] = {
 def circle_figure(
     scene: Scene, loadings: Loadings, shown: list[int], supplementary: dict[str, Floats]
 ) -> Figure:
-    """Each arrow's tip is a column's correlation with the two components."""
+    """Draw each column as an arrow that ends at its correlations with the two components."""
     theme, tips = scene.screen.theme, loadings.correlations[:, shown]
     best = np.argsort(-np.hypot(*tips.T), kind="stable")[:ON_CIRCLE]
     arrows = [(tip, literal(name, 18), PALETTE[0]) for name, tip in supplementary.items()]
     arrows = [(tips[n], literal(scene.result.columns[n], 18), theme.text) for n in best] + arrows
     box = np.array([[-1.25, -1.12], [1.25, 1.12]])
+    # Invisible markers at the tips, for hovering and for the text alternative.
     ends = plain.Scatter(
         x=[tip[0] for tip, _, _ in arrows],
         y=[tip[1] for tip, _, _ in arrows],
@@ -53,10 +52,8 @@ def circle_figure(
         )
         for side, n in enumerate(shown)
     )
-    by_colour = groupby(arrows, key=lambda arrow: arrow[2])
-    fans = [fan_of_arrows([tip for tip, *_ in own], colour) for colour, own in by_colour]
     return figure(
-        [*fans, ends],
+        [ends],
         scene.screen,
         rows=len(scene.result.rows),
         xaxis=x,
@@ -68,7 +65,10 @@ def circle_figure(
                 "line": {"color": theme.axis, "width": 1.5},
             }
         ],
-        annotations=place_labels(arrows, box, True, scene.screen, tips[:0]),
+        annotations=[
+            *(column_arrow(tip, colour) for tip, _, colour in arrows),
+            *place_labels(arrows, box, True, scene.screen, tips[:0]),
+        ],
         dragmode=False,
         margin=MARGIN | {"r": 26},
     )
@@ -77,9 +77,10 @@ def circle_figure(
 def ranked_figure(
     scene: Scene, panels: dict[str, tuple[Floats, str]], intervals: Floats | None = None
 ) -> Figure:
-    """For each title: a value for every column and a colour. Only the largest are drawn.
+    """Draw the columns with the largest values as bars, in panels stacked to give names room.
 
-    `intervals` (2, p) go with the first panel. Panels are stacked, so that names have room.
+    `panels` maps each title to a value for every column, and a colour. `intervals` (2, p) are the
+    ends of error bars, for a figure of one panel.
     """
     theme, traces, layout = scene.screen.theme, [], Props()
     for n, (title, (values, colour)) in enumerate(panels.items()):
@@ -103,7 +104,7 @@ def ranked_figure(
             look = {"color": theme.text, "thickness": 1.3, "width": 3}
             bars["error_x"] = {"array": high, "arrayminus": -low, **look}
         traces.append(bars)
-        top, gap = 1 - n / len(panels), 0.12 * (n + 1 < len(panels))
+        top, gap = 1 - n / len(panels), 0.12 if n + 1 < len(panels) else 0
         ticks: Props = {
             "tickvals": list(range(len(names))),
             "ticktext": names,
@@ -116,7 +117,7 @@ def ranked_figure(
             theme,
             showgrid=False,
             zeroline=False,
-            domain=[top - 1 / len(panels) + gap / 2, top - 0.06 * (n > 0)],
+            domain=[top - 1 / len(panels) + gap / 2, top - 0.06 if n else top],
             **ticks,
         )
     return figure(
@@ -141,7 +142,7 @@ def bars_figure(scene: Scene, loadings: Loadings, shown: list[int], quantity: Qu
 
 
 def sorted_heat_map(scene: Scene, loadings: Loadings, quantity: Quantity) -> Figure:
-    """The best-shown columns, each listed under the component that it belongs to most."""
+    """Draw a heat map of the best-shown columns, sorted by the component each belongs to most."""
     cos2 = loadings.cos2
     best = np.argsort(-cos2.max(1), kind="stable")[:IN_HEAT_MAP]
     order = best[np.argsort(cos2[best].argmax(1), kind="stable")]
@@ -157,7 +158,10 @@ def sorted_heat_map(scene: Scene, loadings: Loadings, quantity: Quantity) -> Fig
 def curves_figure(
     scene: Scene, curves: dict[str, tuple[Floats, str]], title: str, band: Floats | None = None
 ) -> Figure:
-    """Over the columns' own numbers, such as wavelengths, if they have them."""
+    """Draw one value for each column as a curve; `curves` maps names to values and a colour.
+
+    If the columns' names are numbers, such as wavelengths, those are the x axis.
+    """
     theme, names = scene.screen.theme, list(scene.result.columns)
     x = np.array(points) if (points := axis_points(names)) else np.arange(1, len(names) + 1)
     traces = [

@@ -6,7 +6,9 @@ from components.figures.base.marks import place_labels
 from components.figures.base.plain import Figure, Props
 from components.figures.base.scatter import bounding_box, scatter
 from components.figures.base.scene import Scene
+from components.figures.base.theme import Theme
 from components.figures.scores import inspected_ring, new_rows_trace
+from pca_core.blocks import Floats
 from pca_core.statistics.outliers import Distances, distances, limits
 from pca_core.statistics.supplementary import NewRows
 
@@ -18,48 +20,25 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
     found = found.of(scene.drawn)
     points, extras = found.points, []
     if new_rows:
-        theirs = distances(scene.result, scene.kept, new_rows.centered)
-        extras.append(new_rows_trace(scene, new_rows, theirs.points))
+        of_new_rows = distances(scene.result, scene.kept, new_rows.centered)
+        extras.append(new_rows_trace(scene, new_rows, of_new_rows.points))
     lines = [
         ("x", t2, "T² limit", "dash"),
         ("y", q, "Q limit", "dash"),
         ("x", t2_new if new_rows else None, "for new rows", "dot"),
     ]
     corners = np.array([[0, 0], [(t2_new if new_rows else t2) or 0, q or 0]])
-    box = bounding_box(points, corners, *(np.column_stack([own["x"], own["y"]]) for own in extras))
+    box = bounding_box(
+        points, corners, *(np.column_stack([trace["x"], trace["y"]]) for trace in extras)
+    )
     box[0] /= 4
     box[1, 1] *= 1.1  # room for the T² limit's name above the highest row's
 
-    shapes: list[Props] = inspected_ring(scene, points)
-    for along, limit, name, dash in lines:
-        if limit is not None:
-            other = "y" if along == "x" else "x"
-            place = {
-                f"{along}0": limit,
-                f"{along}1": limit,
-                f"{other}0": 0,
-                f"{other}1": 1,
-                f"{other}ref": f"{other} domain",
-            }
-            label = {
-                "text": name,
-                "textposition": "end",
-                "textangle": 0,
-                "yanchor": "top" if along == "x" else "bottom",
-                "xanchor": "left"
-                if dash == "dot" or (along == "x" and limit < box[1, 0] / 5)
-                else "right",
-                "font": {"size": theme.font_size - 2, "color": theme.muted},
-            }
-            shapes.append(
-                {
-                    "type": "line",
-                    "name": name,
-                    "line": {"color": theme.muted, "width": 1.3, "dash": dash},
-                    "label": label,
-                    **place,
-                }
-            )
+    shapes = inspected_ring(scene, points) + [
+        _limit_line(along, limit, name, dash, box, theme)
+        for along, limit, name, dash in lines
+        if limit is not None
+    ]
     excess = found.excess(t2, q)
     wanted = [
         (points[n], scene.names[n], theme.text)
@@ -71,3 +50,27 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
     return scatter(
         scene, "outliers", points, titles, box, same_scale=False, shapes=shapes, annotations=labels
     ).with_traces(extras)
+
+
+def _limit_line(along: str, limit: float, name: str, dash: str, box: Floats, theme: Theme) -> Props:
+    """A labelled line across the whole plot, at `limit` on the axis `along`."""
+    other = "y" if along == "x" else "x"
+    is_label_on_right = dash == "dot" or (along == "x" and limit < box[1, 0] / 5)
+    return {
+        "type": "line",
+        "name": name,
+        "line": {"color": theme.muted, "width": 1.3, "dash": dash},
+        "label": {
+            "text": name,
+            "textposition": "end",
+            "textangle": 0,
+            "yanchor": "top" if along == "x" else "bottom",
+            "xanchor": "left" if is_label_on_right else "right",
+            "font": {"size": theme.font_size - 2, "color": theme.muted},
+        },
+        f"{along}0": limit,
+        f"{along}1": limit,
+        f"{other}0": 0,
+        f"{other}1": 1,
+        f"{other}ref": f"{other} domain",
+    }

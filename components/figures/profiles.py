@@ -22,7 +22,7 @@ PIXEL_NAME = re.compile(
 
 
 def weights_figure(scene: Scene) -> Figure:
-    """The largest weights of PC1, in the order of the columns."""
+    """Draw the largest weights of PC1 as bars, in the order of the columns."""
     weights, theme = scene.projection.weights[:, 0], scene.screen.theme
     largest = np.sort(np.argsort(-np.abs(weights).round(9), kind="stable")[:MOST_BARS])
     names = [literal(name, 20) for name in scene.result.columns[largest]]
@@ -47,6 +47,7 @@ def weights_figure(scene: Scene) -> Figure:
 
 
 def rebuilt_figure(scene: Scene, row: Rebuilt) -> Figure:
+    """Draw a row as measured and as rebuilt, above a curve of their difference."""
     theme, names = scene.screen.theme, [literal(name, 16) for name in scene.result.columns]
     curves = [
         ("Mean", scene.result.centered.mean, {"color": theme.axis, "dash": "dot"}, "y"),
@@ -88,7 +89,7 @@ def rebuilt_figure(scene: Scene, row: Rebuilt) -> Figure:
 
 
 def pixel_columns(table: Table, active: Indices) -> Indices | None:
-    """The columns of a square picture, row by row, if that is what the table holds."""
+    """The columns that hold a square picture's pixels, row by row; None if there is no picture."""
     pixels = [
         n
         for n, name in enumerate(table.names)
@@ -103,7 +104,7 @@ def pixel_columns(table: Table, active: Indices) -> Indices | None:
 
 
 def pictures_figure(scene: Scene, pictures: dict[str, tuple[Floats, Props]], across: int) -> Figure:
-    """Each picture has its title, its pixels and its colour scale."""
+    """Draw square pictures, `across` in a row. Each title maps to pixels and a colour scale."""
     down = math.ceil(len(pictures) / across)
     traces, notes = [], []
     for n, (title, (pixels, colours)) in enumerate(pictures.items()):

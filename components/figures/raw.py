@@ -42,7 +42,7 @@ def raw_figure(scene: Scene) -> Figure:
 
 
 def titles(scene: Scene) -> list[str]:
-    """The columns' names, with whatever was done to the values before PCA."""
+    """The two plotted columns' names, with any transform around them, as in "log10(mass)"."""
     recipe = scene.projection.analysis.recipe
     pattern = {"none": "{}", "log10": "log10({})", "log2p1": "log2({} + 1)"}[recipe.log]
     pattern = f"SNV of {pattern}" if recipe.snv else pattern

@@ -1,4 +1,4 @@
-"""The eigenvalues beside the lines that each rule would have them clear."""
+"""The eigenvalues, with the line that each rule for keeping components compares them to."""
 
 import numpy as np
 
@@ -57,7 +57,7 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> Figure:
         )
     is_steep = eigenvalues[0] > 100 * eigenvalues[min(3, count - 1)]
     return figure(
-        [own | {"showlegend": True, "yhoverformat": ".4~g"} for own in (*traces, observed)],
+        [trace | {"showlegend": True, "yhoverformat": ".4~g"} for trace in (*traces, observed)],
         scene.screen,
         rows=len(result.rows),
         xaxis=axis("Component", theme, showgrid=False, tick0=1, dtick=-(-count // 15)),

@@ -16,6 +16,7 @@ SOLIDS = ("circle", "diamond", "square")
 
 
 def three_components(scene: Scene) -> list[int]:
+    """The components on the x, y and z axes of the 3D plot, all different."""
     wanted = [*scene.projection.shown, scene.view.explore.depth, 0, 1, 2]
     return list(dict.fromkeys(n for n in wanted if n < scene.result.rank))[:3]
 
@@ -30,7 +31,7 @@ def space_figure(scene: Scene) -> Figure:
         del marker["maxdisplayed"]
         # WebGL's third dimension has neither triangles nor a way to fade some points.
         symbols = np.broadcast_to(np.asarray(marker["symbol"], object), count)
-        marker["symbol"] = [own if own.startswith(SOLIDS) else "cross" for own in symbols]
+        marker["symbol"] = [symbol if symbol.startswith(SOLIDS) else "cross" for symbol in symbols]
         if "selectedpoints" in flat:
             is_selected = np.isin(np.arange(count), flat["selectedpoints"])
             marker |= {"size": np.where(is_selected, 12, 4), "line": {"width": 0}}

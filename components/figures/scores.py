@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from components.figures.base import plain
-from components.figures.base.arrows import ellipse
+from components.figures.base.arrows import column_arrow, ellipse
 from components.figures.base.formats import brief, literal, percent
-from components.figures.base.marks import place_labels, ring, thin_arrow
+from components.figures.base.marks import place_labels, ring
 from components.figures.base.plain import Figure, Trace
 from components.figures.base.scatter import bounding_box, key_trace, scatter
 from components.figures.base.scene import Scene
@@ -23,13 +23,13 @@ ELLIPSES: dict[EllipseKind, tuple[str, str]] = {
 
 
 class Biplot(NamedTuple):
-    divisor: Floats  # of the scores
+    divisor: Floats  # what the scores are divided by, across and up
     tips: Floats  # (p, 2)
-    factor: float
+    factor: float  # c, which stretches the arrows to the size of the cloud
 
 
 def biplot(scene: Scene) -> Biplot:
-    """Points T with arrows c·V; or points T/√λ with arrows c·V√λ."""
+    """Scale the chosen biplot: points T with arrows c·V, or points T/√λ with arrows c·V√λ."""
     shown, kind = scene.projection.shown, scene.view.explore.biplot
     if kind == "none" or len(shown) < 2:
         return Biplot(np.ones(2), np.empty((0, 2)), 1)
@@ -44,6 +44,7 @@ def biplot(scene: Scene) -> Biplot:
 
 
 def shows_labels(scene: Scene) -> bool:
+    """Whether rows are labelled: as the user chose, or else if they are few and have names."""
     chosen, rows = scene.view.explore.labels, scene.result.rows
     has_room = len(rows) <= LABELLED_BY_DEFAULT and scene.view.explore.biplot == "none"
     return rows.name != "row" and has_room if chosen is None else chosen
@@ -63,7 +64,9 @@ def scores_figure(scene: Scene, new_rows: NewRows | None) -> Figure:
         extras.append(new_rows_trace(scene, new_rows, new_points))
     longest = np.argsort(-np.hypot(*tips.T))[:MOST_ARROWS]
     box = bounding_box(
-        points, 1.12 * tips[longest], *(np.column_stack([own["x"], own["y"]]) for own in extras)
+        points,
+        1.12 * tips[longest],
+        *(np.column_stack([trace["x"], trace["y"]]) for trace in extras),
     )
 
     same_scale = not choices.stretch
@@ -83,18 +86,19 @@ def scores_figure(scene: Scene, new_rows: NewRows | None) -> Figure:
         box=box,
         same_scale=same_scale,
         annotations=[
-            *(thin_arrow(tips[n], theme.muted) for n in longest),
+            *(column_arrow(tips[n], theme.muted) for n in longest),
             *place_labels([*first, *wanted, *rest], box, same_scale, scene.screen, points),
         ],
         shapes=inspected_ring(scene, points),
     )
     if len(tips):
-        times = f"arrows: {brief(factor)} × weights{' × √λ' * bool(ending)}"
+        times = f"arrows: {brief(factor)} × weights{' × √λ' if ending else ''}"
         extras.append(key_trace(times, mode="lines", line={"color": theme.muted}))
     return figure.with_traces(extras)
 
 
 def inspected_ring(scene: Scene, points: Floats) -> list[dict[str, object]]:
+    """The shapes that ring the inspected row: one, or none if that row is not drawn."""
     is_inspected = scene.projection.analysis.rows[scene.drawn] == scene.view.explore.inspected
     return [ring(x, y, scene.screen.theme) for x, y in points[is_inspected]]
 
@@ -119,7 +123,9 @@ def new_rows_trace(scene: Scene, new_rows: NewRows, points: Floats) -> Trace:
 def _row_labels(
     scene: Scene, points: Floats
 ) -> tuple[list[tuple[Floats, str, str]], list[tuple[Floats, str, str]]]:
-    """Those of a few selected rows, which always show; and the others, from the outside in."""
+    """Two lists of labels for `place_labels`: the few selected rows, and the others from outside
+    in.
+    """
     rows, theme = scene.projection.analysis.rows[scene.drawn], scene.screen.theme
     picked = scene.selected[rows] & (scene.selected.sum() <= MOST_LABELS // 4)
     picked |= rows == scene.view.explore.inspected
@@ -127,7 +133,7 @@ def _row_labels(
     is_dim = ~scene.selected[rows] & scene.selected[rows].any()
     if scene.faded is not None:
         is_dim |= scene.faded
-    others = order[~picked[order]][: MOST_LABELS * shows_labels(scene)]
+    others = order[~picked[order]][: MOST_LABELS if shows_labels(scene) else 0]
     return (
         [(points[n], scene.names[n], theme.text) for n in np.flatnonzero(picked)],
         [(points[n], scene.names[n], theme.axis if is_dim[n] else theme.text) for n in others],
@@ -139,14 +145,16 @@ def shown_ellipses(scene: Scene) -> list[EllipseKind]:
 
 
 def _ellipses(scene: Scene, divisor: Floats) -> list[Trace]:
-    """Of all of each group's rows, drawn or not, with a cross at its centroid."""
+    """Each group's ellipses and a cross at its centroid, from all its rows, drawn or not."""
     if not (kinds := shown_ellipses(scene)):
         return []
     traces = list[Trace]()
     for index, swatch in enumerate(scene.colouring.swatches):
-        own = scene.plane("rotated").at(scene.colouring.swatch_of == index) / divisor
-        for kind in kinds if len(own) >= 3 else []:
-            x, y = (ellipse(np.cov(own.T) * ellipse_size(kind, len(own))) + own.mean(0)).T
+        members = scene.plane("rotated").at(scene.colouring.swatch_of == index) / divisor
+        for kind in kinds if len(members) >= 3 else []:
+            x, y = (
+                ellipse(np.cov(members.T) * ellipse_size(kind, len(members))) + members.mean(0)
+            ).T
             name, dash = ELLIPSES[kind]
             line = {"color": swatch.colour, "width": 1.6, "dash": dash}
             is_first = all(trace.get("name") != name for trace in traces)
@@ -170,11 +178,12 @@ def _ellipses(scene: Scene, divisor: Floats) -> list[Trace]:
         about = f"Centroid {literal(swatch.name)}<br>%{{x:.4~r}}, %{{y:.4~r}}<extra></extra>"
         traces.append(
             plain.Scatter(
-                x=[own[:, 0].mean()],
-                y=[own[:, 1].mean()],
+                x=[members[:, 0].mean()],
+                y=[members[:, 1].mean()],
                 mode="markers",
                 marker=cross,
                 hovertemplate=about,
+                meta="guide",
                 showlegend=False,
             )
         )

@@ -32,6 +32,7 @@ def scree_figure(scene: Scene) -> Figure:
         line={"color": theme.text, "width": 1.5},
         marker={"size": 6},
         hovertemplate="Keep %{x}: %{y:.2f} % in all<extra></extra>",
+        meta="guide",
     )
     cut = {"color": theme.muted, "width": 1, "dash": "dash"}
     title = "Component" if count == result.rank else f"First {count} of {result.rank:,} components"

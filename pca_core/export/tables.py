@@ -16,7 +16,7 @@ from pca_core.roles.columns import having
 from pca_core.roles.row_labels import row_labels
 from pca_core.statistics import retention
 from pca_core.statistics.adequacy import adequacy
-from pca_core.statistics.columns import Quantity, varimax
+from pca_core.statistics.columns import Quantity, to_rotated_scores, varimax
 from pca_core.statistics.groups import centroids
 from pca_core.statistics.outliers import distances, limits
 from pca_core.statistics.supplementary import associations
@@ -27,6 +27,7 @@ Makers = dict[str, Callable[[], pd.DataFrame]]
 
 
 def tables(export: Export) -> Makers:
+    """For each table that applies to this export, by name, the function that makes it."""
     analysis = export.analysis
     makers: dict[str, Callable[[Export], pd.DataFrame]] = {
         "eigenvalues": _eigenvalues,
@@ -55,7 +56,10 @@ def tables(export: Export) -> Makers:
 
 
 def prepared_input(export: Export) -> pd.DataFrame:
-    """The numbers that were fitted, before centering. R cannot scale a constant column."""
+    """The numbers that were fitted, before centering.
+
+    Constant columns are left out, since R cannot scale them.
+    """
     centered = export.result.centered
     varying = np.flatnonzero(~centered.constant)
     values = in_one_piece(submatrix(centered.values, None, varying))
@@ -65,7 +69,7 @@ def prepared_input(export: Export) -> pd.DataFrame:
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
-    """The first gives way if it, which may be the user's, is also one of ours."""
+    """Make column names unique. In a clash the first, which may be the user's, is renamed."""
     *others, first = distinct_names([*names[1:], names[0]])
     return [first, *others]
 
@@ -76,20 +80,23 @@ def _frame(columns: Iterable[tuple[str, Any]]) -> pd.DataFrame:
 
 
 def _named(names: Iterable[str], matrix: Floats, prefix: str = "") -> list[tuple[str, Floats]]:
+    """Pair each column of a matrix with its name, for `_frame`."""
     return [(prefix + name, column) for name, column in zip(names, matrix.T, strict=True)]
 
 
 def _labels(export: Export) -> tuple[str, Any]:
+    """The name and the cells of the column that labels the fitted rows."""
     return str(export.result.rows.name), _as_typed(export.result.rows)
 
 
 def _of_table(analysis: Analysis, column: int) -> tuple[str, Any]:
+    """The name of one of the table's columns, and its cells in the fitted rows."""
     cells = analysis.of_fitted(analysis.table.column(column))
     return analysis.table.names[column], _as_typed(cells)
 
 
 def _as_typed(cells: Any) -> Any:
-    """Whole numbers as such, or a long id would be written with an exponent."""
+    """Convert cells that are all whole numbers to integers, so that long ids get no exponent."""
     is_whole = cells.dtype.kind == "f" and not ((cells % 1 > 0) | (np.abs(cells) > 2**53)).any()
     return pd.array(cells, "Int64") if is_whole else cells
 
@@ -114,7 +121,7 @@ def _scores(export: Export) -> pd.DataFrame:
     ]
     if export.varimax:
         rotated, turn = varimax(export.loadings)
-        columns += _named(rotated.names, export.scores / np.sqrt(export.loadings.variances) @ turn)
+        columns += _named(rotated.names, export.scores @ to_rotated_scores(export.loadings, turn))
     if having(analysis.columns, "label"):
         columns.append(("row", analysis.rows + 1))
     if analysis.imputed.any():
@@ -240,7 +247,7 @@ def _projected(export: Export) -> pd.DataFrame:
 
 
 def _selected(export: Export) -> pd.DataFrame:
-    """With every column of the table. A row that was not fitted has no scores."""
+    """The selected rows, with all their columns and their scores; blank scores if not fitted."""
     assert export.selected is not None
     analysis, table = export.analysis, export.analysis.table
     rows = np.flatnonzero(export.selected)

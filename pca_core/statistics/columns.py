@@ -15,7 +15,7 @@ MOST_ROUNDS, SETTLED = 2000, 1e-13
 
 @dataclass(frozen=True, eq=False)
 class Loadings:
-    """V·√λ: each column's covariance with each standardized component, (p, k)."""
+    """The loadings V·√λ: each column's covariance with each standardized component, (p, k)."""
 
     values: Floats
     column_variances: Floats
@@ -35,7 +35,7 @@ class Loadings:
 
     @property
     def correlations(self) -> Floats:
-        """0 for a constant column."""
+        """Each column's correlation with each component; 0 for a constant column."""
         return (
             self.values
             / np.sqrt(np.where(self.column_variances > 0, self.column_variances, 1))[:, None]
@@ -51,6 +51,7 @@ class Loadings:
 
     @property
     def communalities(self) -> Floats:
+        """The share of each column's variance that the k components hold together."""
         return np.asarray(self.cos2.sum(axis=1))
 
     def quantity(self, name: Quantity) -> Floats:
@@ -58,16 +59,17 @@ class Loadings:
 
 
 def loadings_of(result: Result, weights: Floats) -> Loadings:
-    """`weights` are the first k eigenvectors, with whichever signs are on show."""
+    """The loadings of the first k eigenvectors, `weights`, with whichever signs those have."""
     k = weights.shape[1]
     values = weights * np.sqrt(result.components.eigenvalues[:k])
     return Loadings(values, result.centered.variances, component_names(k))
 
 
 def varimax(loadings: Loadings) -> tuple[Loadings, Floats]:
-    """Turn the components until each column loads on as few as possible; also gives the turn.
+    """Rotate the components until each column loads on as few of them as possible.
 
-    The rotated components are sorted by variance, and follow the usual sign rule.
+    Returns the rotated loadings and the (k, k) rotation. The rotated components are sorted by
+    variance, and follow the usual sign rule.
     """
     count = loadings.values.shape[1]
     if count < 2:
@@ -91,3 +93,11 @@ def varimax(loadings: Loadings) -> tuple[Loadings, Floats]:
     turn = (turn * np.where(rotated.sum(0) < 0, -1, 1))[:, np.argsort(-(rotated**2).sum(0))]
     names = [f"RC{n + 1}" for n in range(count)]
     return Loadings(loadings.values @ turn, loadings.column_variances, names), turn
+
+
+def to_rotated_scores(loadings: Loadings, turn: Floats) -> Floats:
+    """The (k, k) matrix that takes scores to rotated scores, which have variance 1.
+
+    `loadings` are those before the rotation, and `turn` is the one that `varimax` found for them.
+    """
+    return turn / np.sqrt(loadings.variances)[:, None]

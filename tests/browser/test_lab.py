@@ -5,11 +5,14 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from components.assets_folder import ASSETS
+from components.figures.base.formats import number, percent
 from pca_core.examples import EXAMPLES
 
 IRIS = pd.read_csv(EXAMPLES["iris"].path).iloc[:, :4]
 SETOSA = IRIS[:50][["sepal width", "sepal length"]].to_numpy()
 MEAN, OUTLIER = (3.418, 5.006), (2.3, 4.5)
+# Counts the refits on their way, and holds each back so that the drag outruns them.
 WATCH_REFITS = """() => {
     const [send, element] = [window.fetch, document.querySelector("#live-move")];
     window.seen = { inFlight: 0, most: 0, tips: [] };
@@ -20,9 +23,14 @@ WATCH_REFITS = """() => {
         return send(...request).finally(() => seen.inFlight--);
     };
 }"""
+WRITE_NUMBERS = """async ([source, values]) => {
+    const { number, percent } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+    return values.map(value => [number(value), percent(value % 1)]);
+}"""
 
 
 def towards(degrees, distance=0.6):
+    """The point at an angle and a distance from the cloud's mean."""
     return np.add(
         MEAN, distance * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
     )
@@ -30,6 +38,17 @@ def towards(degrees, distance=0.6):
 
 def largest_eigenvalue(points):
     return f"λ = {np.linalg.eigvalsh(np.cov(np.transpose(points)))[-1]:.4f}"
+
+
+def test_the_browser_writes_numbers_as_python_does(browser):
+    ties_and_edges = [0, 98644.5, 98645.5, 1.0625, 1.0005, 0.00125, 0.99995, 9999999.5, 9.9996e-6]
+    random = np.random.default_rng(0)
+    of_all_sizes = random.normal(size=2000) * 10.0 ** random.integers(-12, 13, 2000)
+    values = [643131.2, 1e-300, 1e300, *ties_and_edges, *of_all_sizes.tolist()]
+    source = (ASSETS / "lib/lab/formats.mjs").read_text("utf-8")
+    with browser.new_page() as page:
+        written = page.evaluate(WRITE_NUMBERS, [source, values])
+    assert written == [[number(value), percent(np.fmod(value, 1))] for value in values]
 
 
 def test_finding_pc1_makes_no_request(visit):

@@ -12,6 +12,7 @@ RECORD_POINTS = """() => {
     const draw = stage.points.bind(stage);
     stage.points = (points, ...rest) => draw((window.drawnPoints = points), ...rest);
 }"""
+THREE_FRAMES = "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }"
 
 
 def open_play(visit, query="", **options):
@@ -23,6 +24,7 @@ def open_play(visit, query="", **options):
 
 
 def points_at(visitor, stage):
+    """Go to a stage, and return the points that were drawn there."""
     visitor.page.locator(".stages").get_by_text(stage).click()
     expect(visitor.page.locator(".stages [aria-pressed=true]")).to_have_text(stage)
     return np.array(visitor.page.evaluate("drawnPoints"))
@@ -73,13 +75,14 @@ def test_it_plays_and_pauses(visit):
     page.wait_for_function("document.querySelector('#play-position').value % 1 > 0")
     page.get_by_role("button", name="Play or pause").click()
     paused_at = page.input_value("#play-position")
-    page.wait_for_timeout(400)
+    expect(page.locator("#live-play")).to_have_attribute("data-playing", "false")
+    page.evaluate(THREE_FRAMES)
     assert page.input_value("#play-position") == paused_at
 
 
 def test_with_reduced_motion_it_waits_to_be_stepped(visit):
     page = open_play(visit, reduced_motion="reduce").page
-    page.wait_for_timeout(1500)
+    expect(page.locator("#live-play")).to_have_attribute("data-playing", "false")
     assert page.input_value("#play-position") == "0"
     page.get_by_role("button", name="Next stage").press("Enter")
     expect(page.locator(".stage-captions .current")).to_contain_text("Subtracting the mean")

@@ -1,18 +1,20 @@
 // Find PC1 yourself (components/panels/lab/line.py). The variance along u is uᵀCu.
+import { number } from "./formats.mjs";
 import { addInput } from "./parts.mjs";
 import { some, Stage } from "./stage.mjs";
-import { covarianceAlong, digits, dot, minus, plus, radians, times } from "./vectors.mjs";
+import { covarianceAlong, dot, minus, plus, radians, times } from "./vectors.mjs";
 
-const REACH_OF_FINGER = 30;
+const REACH_OF_FINGER = 30; // pixels
 const direction = (degrees) => [Math.cos(radians(degrees)), Math.sin(radians(degrees))];
 const halfTurn = (degrees) => ((degrees % 180) + 180) % 180;
 
 export function mount(element) {
   const find = (selector) => element.querySelector(selector);
-  const [stage, curve] = [...element.querySelectorAll("canvas")].map((own) => new Stage(own, draw));
+  const canvases = [...element.querySelectorAll("canvas")];
+  const [stage, curve] = canvases.map((canvas) => new Stage(canvas, draw));
   const input = addInput(element, { id: "line-angle", type: "number", step: "any" });
   input.className = "form-control form-control-sm";
-  const explored = new Set();
+  const explored = new Set(); // the whole degrees that the line has passed through
   let spec = null;
   let angle = 0;
 
@@ -28,7 +30,7 @@ export function mount(element) {
   }
 
   function drawLine(degrees, name, labelAt, style) {
-    stage.lines([[along(degrees, -1.1), along(degrees, 1.1)]], style);
+    stage.line(along(degrees, -1.1), along(degrees, 1.1), style);
     if (name)
       stage.text(name, stage.toPixel(along(degrees, labelAt)), {
         colour: style.colour,
@@ -58,7 +60,7 @@ export function mount(element) {
     for (const end of [-0.9, 0.9]) stage.ring(along(angle, end), "text", true);
   }
 
-  /** Until the answer is revealed, only the angles tried so far: the peak would give it away. */
+  /** Plot variance against angle: until the answer is revealed, only at the angles tried. */
   function drawCurve() {
     curve.clear();
     curve.look([90, total() / 2], curve.unitsFor({ size: [190, 1.12 * total()] }));
@@ -71,16 +73,9 @@ export function mount(element) {
       ]),
       { colour: "kept", width: 2.5 },
     );
-    if (spec.answer !== null)
-      curve.lines(
-        [
-          [
-            [spec.answer, 0],
-            [spec.answer, total()],
-          ],
-        ],
-        { colour: "pc-1" },
-      );
+    if (spec.answer !== null) {
+      curve.line([spec.answer, 0], [spec.answer, total()], { colour: "pc-1" });
+    }
     curve.points(
       [[halfTurn(angle), variance(angle)]],
       { looks: [[curve.colour("text")]] },
@@ -93,8 +88,8 @@ export function mount(element) {
     explored.add(Math.floor(halfTurn(angle)));
     drawPoints();
     drawCurve();
-    find("#line-kept").textContent = digits(variance(angle));
-    find("#line-lost").textContent = digits(variance(angle + 90));
+    find("#line-kept").textContent = number(variance(angle));
+    find("#line-lost").textContent = number(variance(angle + 90));
     find("#line-share").style.width = `${(100 * variance(angle)) / total()}%`;
   }
 

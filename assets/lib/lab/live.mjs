@@ -1,5 +1,6 @@
-// Bring to life the parts that the server marks with `live` (components/widgets.py).
-// A module's `mount(element)` runs once, and gives the function that takes each new spec.
+// Start the script of each canvas that the server marks with `live` (components/widgets.py).
+// A module's `mount(element)` runs once. It returns a function, which is called with the element's
+// spec (the data to draw, from the server) whenever that changes.
 
 const MODULES = {
   line: () => import("./line.mjs"),

@@ -15,7 +15,10 @@ export function mount(element) {
   let changes = new Map(); // row → where it now is, or null once removed
   let ringed = null;
   let pull = null; // during a drag: from the pointer to the point
-  let [asking, outdated, unsaved, saving] = [false, false, false, 0];
+  let asking = false; // a refit is on its way
+  let outdated = false; // points have moved since it was asked for
+  let unsaved = false; // the URL lacks some changes
+  let saveTimer = 0;
 
   /** Every point by its row: the drawn rows, and then the added ones. */
   const points = () => new Map([...spec.rows.map((row, n) => [row, spec.points[n]]), ...changes]);
@@ -48,7 +51,7 @@ export function mount(element) {
     find("#move-remove").disabled = !all.get(ringed);
   }
 
-  /** Of the two directions that a new PC1 may point in, take the one nearer the last. */
+  /** Show a new fit, reversing its arrows if PC1 would otherwise jump to point the other way. */
   function accept(next) {
     const reversed = fit?.tips && next.tips && dot(fit.tips[0], next.tips[0]) < 0;
     fit = { tips: fit?.tips, ...next };
@@ -57,6 +60,7 @@ export function mount(element) {
     draw();
   }
 
+  /** Ask the server for a new fit, with at most one request on its way at a time. */
   async function refit() {
     outdated = asking;
     if (asking) return;
@@ -71,16 +75,17 @@ export function mount(element) {
     else saveWhenQuiet();
   }
 
-  /** Into the URL, once for each gesture. */
+  /** Write the changes into the URL once the gesture has ended, so that Back undoes it whole. */
   function saveWhenQuiet() {
-    clearTimeout(saving);
-    saving = setTimeout(() => {
+    clearTimeout(saveTimer);
+    saveTimer = setTimeout(() => {
       if (!unsaved || asking || pull || !element.isConnected) return;
       unsaved = false;
       sendEdit("keep_changes", { changes: [...changes] });
     }, QUIET_MS);
   }
 
+  /** Move a row to a point, kept inside the plot; or remove the row if the point is null. */
   function change(row, point) {
     const pixel = point && stage.toPixel(point);
     const { left, top, width, height } = stage.area;
@@ -98,6 +103,7 @@ export function mount(element) {
     refit();
   }
 
+  /** The row nearest to a pixel, or null if none is within `reach` pixels. */
   function nearest(pixel, reach) {
     let found = null;
     for (const [row, point] of points()) {
@@ -158,7 +164,7 @@ export function mount(element) {
     const isOtherData = next.data !== spec?.data;
     spec = next;
     if (isOtherData) [fit, ringed, unsaved] = [null, null, false];
-    if (unsaved) return draw(); // the reader is already ahead of this answer
+    if (unsaved) return draw(); // the points have been moved again since this spec was made
     changes = new Map(next.changes);
     accept(next.fit);
   };

@@ -1,13 +1,13 @@
-// What the live parts share: inputs of their own, and animation.
+// Inputs and animation, for the scripts that draw on a canvas.
 
-/** An input that is the module's own: one that Dash made would be reset by every redraw. */
+/** Add an input to the element's .input-slot. One made by Dash would be reset by every redraw. */
 export function addInput(element, properties) {
   const input = Object.assign(document.createElement("input"), properties);
   element.querySelector(".input-slot").append(input);
   return input;
 }
 
-/** Call `step` with 0…1 over some seconds; gives the function that stops it. */
+/** Call `step` with 0…1 on each frame for some seconds. Returns a function that stops it. */
 export function animate(seconds, step, done = () => {}) {
   const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
   const start = performance.now();

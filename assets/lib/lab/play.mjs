@@ -1,14 +1,16 @@
-// Play the script of components/figures/animation.py. A position counts poses from 0.
+// Play the script of components/figures/animation.py. A position counts poses from 0, and
+// is fractional between two of them.
+import { number } from "./formats.mjs";
 import { addInput, animate, eased } from "./parts.mjs";
 import { some, Stage } from "./stage.mjs";
-import { apply, covarianceAlong, digits, minus, mix, plus, times, turned } from "./vectors.mjs";
+import { apply, covarianceAlong, minus, mix, plus, times, turned } from "./vectors.mjs";
 
 const SECONDS_PER_POSE = 1.6;
 const PAUSE_MS = 1800;
 const STAND_INS = { scaled: "centered", mirrored: "rotated" }; // where a script lacks the stage
 const BLENDED = ["shift", "scale", "turn", "mirror", "reduce", "arrows", "originals"];
 
-/** The two rows that take a point of the script to the screen's axes. */
+/** The two-row matrix that takes a point of the script to its x and y in the given pose. */
 function screenAxes(script, { turn, mirror, scale }) {
   return [0, 1].map((n) => {
     const unit = script.points[0].map((_, dimension) => Number(dimension === n));
@@ -20,6 +22,7 @@ function screenAxes(script, { turn, mirror, scale }) {
   });
 }
 
+/** Draw the cloud at a position, and return the four entries of its covariance matrix there. */
 function drawFrame(stage, script, position) {
   const index = Math.min(Math.floor(position), script.poses.length - 2);
   const [from, to, fraction] = [
@@ -72,7 +75,7 @@ function drawFrame(stage, script, position) {
 function showMatrix(cells, entries) {
   const largest = Math.max(entries[0], entries[3]);
   entries.forEach((value, n) => {
-    cells[n].textContent = digits(value);
+    cells[n].textContent = number(value);
     cells[n].style.setProperty("--strength", `${(60 * Math.abs(value)) / largest}%`);
     cells[n].classList.toggle("negative", value < 0);
   });

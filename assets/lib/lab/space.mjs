@@ -1,5 +1,6 @@
 // Three dimensions (components/panels/lab/space.py), seen without perspective, as PCA sees them.
 // A view is three perpendicular unit vectors: to the right, up, and towards the reader.
+import { percent } from "./formats.mjs";
 import { animate, eased } from "./parts.mjs";
 import { some, Stage } from "./stage.mjs";
 import { apply, covarianceAlong, dot, minus, plus, radians, times, turned } from "./vectors.mjs";
@@ -19,7 +20,7 @@ function dragged(view, [dx, dy]) {
   return view.map((axis) => turned(axis, sideways, view[2], radians(Math.hypot(dx, dy) / 2)));
 }
 
-/** A view part of the way to another: first tilt to face the same way, then spin to match. */
+/** Return a function from 0…1 to the views between two, which tilt and spin the shortest way. */
 function between(from, to) {
   const offAxis = minus(to[2], times(from[2], dot(to[2], from[2])));
   const towards = Math.hypot(...offAxis) > 1e-7 ? unit(offAxis) : from[0];
@@ -43,7 +44,7 @@ export function mount(element) {
     const seen = (point) => apply(view.slice(0, 2), point);
     STRAIGHT.forEach((axis, n) => {
       const end = seen(times(axis, radius));
-      stage.lines([[times(end, -1), end]], { colour: "axis" });
+      stage.line(times(end, -1), end, { colour: "axis" });
       const align = ["left", "center", "right"][
         1 + Math.round(Math.max(-1, Math.min(1, end[0] / radius)))
       ];
@@ -82,8 +83,7 @@ export function mount(element) {
     spec.tips.forEach((tip, n) => stage.arrow([0, 0], seen(tip), n));
 
     const [x, y, depth] = view.map((axis) => covarianceAlong(spec.covariance, axis, axis));
-    element.querySelector("#space-seen").textContent =
-      `${((100 * (x + y)) / (x + y + depth)).toFixed(2)}\u00a0%`;
+    element.querySelector("#space-seen").textContent = percent((x + y) / (x + y + depth));
   }
 
   function show(next) {

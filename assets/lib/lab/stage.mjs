@@ -2,6 +2,7 @@
 // too slow for a drag or an animation.
 import { outline } from "../plots/symbols.mjs";
 
+/** Round values between `low` and `high`, roughly `about` of them. */
 function ticksBetween(low, high, about) {
   const rough = (high - low) / about;
   const power = 10 ** Math.floor(Math.log10(rough));
@@ -11,6 +12,7 @@ function ticksBetween(low, high, about) {
   return Array.from({ length: count }, (_, n) => Number(((first + n) * step).toPrecision(14)));
 }
 
+/** A tick's label, with an exponent where that is much shorter. */
 function tick(value) {
   const [plain, exponent] = [`${value}`, value.toExponential().replace("+", "")];
   return (plain.length > 6 && exponent.length < plain.length ? exponent : plain).replaceAll(
@@ -46,12 +48,13 @@ export class Stage {
     this.area = { left, top: 6, width: width - left - 12, height: height - bottom - 6 };
   }
 
-  /** Data units per pixel on each axis, so that a frame (figures/canvas.py) fits. */
+  /** Data units per pixel on each axis, so that a frame (figures/base/canvas.py) fits. */
   unitsFor({ size, sameScale }) {
     const units = [size[0] / this.area.width, size[1] / this.area.height];
     return sameScale ? units.map(() => Math.max(...units)) : units;
   }
 
+  /** Set the data point at the middle of the plot, and the data units per pixel. */
   look(middle, units) {
     Object.assign(this, { middle, units });
   }
@@ -84,27 +87,11 @@ export class Stage {
     const longest = Math.max(7, ...ticksBetween(x0, x1, 8).map((x) => tick(x).length));
     for (const x of xTicks ??
       ticksBetween(x0, x1, Math.max(longest > 7 ? 1.5 : 3.5, width / (0.8 * longest * em)))) {
-      this.lines(
-        [
-          [
-            [x, y0],
-            [x, y1],
-          ],
-        ],
-        { colour: x ? "grid" : "axis" },
-      );
+      this.line([x, y0], [x, y1], { colour: x ? "grid" : "axis" });
       this.text(tick(x), [this.toPixel([x, y0])[0], top + height + 0.8 * em], small);
     }
     for (const y of ticksBetween(y0, y1, Math.max(3.5, height / (4 * em)))) {
-      this.lines(
-        [
-          [
-            [x0, y],
-            [x1, y],
-          ],
-        ],
-        { colour: y ? "grid" : "axis" },
-      );
+      this.line([x0, y], [x1, y], { colour: y ? "grid" : "axis" });
       this.text(tick(y), [left - 4, this.toPixel([x0, y])[1]], {
         ...small,
         align: "right",
@@ -121,7 +108,7 @@ export class Stage {
     pen.clip();
   }
 
-  /** Text at a pixel, with a rim that keeps it readable over points. */
+  /** Write text at a pixel, with a rim that keeps it readable over points. */
   text(text, [x, y], { colour = "text", size = 1, align = "center", bold = false, room } = {}) {
     const { pen } = this;
     pen.font = `${bold ? 600 : 400} ${size * this.em}px ${this.style.fontFamily}`;
@@ -136,7 +123,11 @@ export class Stage {
     pen.fillText(text, x, y, room);
   }
 
-  /** Each of `paths` is a list of points to join. */
+  line(from, to, style) {
+    this.lines([[from, to]], style);
+  }
+
+  /** Draw lines through the points of each path. `fill` is the opacity of the area inside. */
   lines(paths, { colour, width = 1, dash = [], alpha = 1, fill = 0 }) {
     const { pen } = this;
     pen.save();
@@ -154,7 +145,7 @@ export class Stage {
     pen.restore();
   }
 
-  /** `cloud` gives each point's look; see figures/canvas.py. A null point is left out. */
+  /** Draw points in the looks of a cloud (figures/base/canvas.py), leaving out any that is null. */
   points(points, { looks, lookOf }, { size = 1, alpha = 0.8 } = {}) {
     const { pen } = this;
     const crowd = points.length > 1000 ? 0.5 : points.length > 200 ? 0.75 : 1;
@@ -188,7 +179,7 @@ export class Stage {
     pen.stroke();
   }
 
-  /** The arrow of a component, counted from 0, with its name beyond the tip. */
+  /** Draw the arrow of a component, counted from 0, with its name beyond the tip. */
   arrow(from, to, component, alpha = 1) {
     const { pen, em } = this;
     const [[x0, y0], [x1, y1]] = [this.toPixel(from), this.toPixel(to)];
@@ -223,7 +214,7 @@ export class Stage {
     return [clientX - left, clientY - top];
   }
 
-  /** `grabs(pixel, byFinger)` says if a drag starts there; elsewhere, a finger scrolls the page. */
+  /** Follow drags that start where `grabs(pixel, byFinger)`; elsewhere, a finger scrolls. */
   onDrag({ grabs, start = () => {}, move, end = () => {} }) {
     const { canvas } = this;
     let dragging = false;

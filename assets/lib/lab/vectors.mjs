@@ -11,7 +11,7 @@ export const radians = (degrees) => (degrees * Math.PI) / 180;
 /** The covariance of the data along two directions. */
 export const covarianceAlong = (covariance, a, b) => dot(a, apply(covariance, b));
 
-/** `vector`, turned by `angle` in the plane of the perpendicular unit vectors `a` and `b`. */
+/** Turn `vector` by `angle` in the plane of the perpendicular unit vectors `a` and `b`. */
 export function turned(vector, a, b, angle) {
   const [alongA, alongB] = [dot(vector, a), dot(vector, b)];
   const [cosine, sine] = [Math.cos(angle) - 1, Math.sin(angle)];
@@ -20,14 +20,4 @@ export function turned(vector, a, b, angle) {
     times(b, sine * alongA + cosine * alongB),
   );
   return plus(vector, change);
-}
-
-/** Four significant digits. */
-export function digits(value) {
-  if (!value) return "0";
-  const text = value.toPrecision(4);
-  return (Math.abs(value) >= 1e3 && Math.abs(value) < 1e12 ? `${Number(text)}` : text).replace(
-    /^-/,
-    "−",
-  );
 }

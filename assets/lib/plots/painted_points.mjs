@@ -6,11 +6,12 @@ import { outline } from "./symbols.mjs";
 const LAYERS = 32; // the groups take turns, or the last would bury the others
 const stamps = new Map();
 const pen = new OffscreenCanvas(64, 64).getContext("2d", { willReadFrequently: true });
-const at = (own, n) => (typeof own === "object" ? own[n] : own);
+/** A marker property's value for point n, whether it holds one value or one for each point. */
+const at = (property, n) => (typeof property === "object" ? property[n] : property);
 
 export const isPainted = (trace) => trace.meta === "rows" && trace.marker.maxdisplayed > 0;
 
-/** The pixels that a symbol covers, as [across, down, share] after each other. */
+/** The pixels that a symbol covers, as a flat list of triples: across, down, share covered. */
 function stamp(symbol, size) {
   const key = `${symbol} ${size}`;
   if (!stamps.has(key)) {
@@ -28,12 +29,12 @@ function stamp(symbol, size) {
   return stamps.get(key);
 }
 
-/** A function from a point's index to its red, green and blue. */
+/** Return a function from a point's index to its red, green and blue. */
 function coloursOf({ color, colorscale, cmin, cmax }) {
   pen.reset();
   const ramp = pen.createLinearGradient(0, 0, 64, 0);
   const isOne = typeof color === "string";
-  for (const [place, own] of isOne ? [[0, color]] : colorscale) ramp.addColorStop(place, own);
+  for (const stop of isOne ? [[0, color]] : colorscale) ramp.addColorStop(...stop);
   pen.fillStyle = ramp;
   pen.fillRect(0, 0, 64, 1);
   const { data } = pen.getImageData(0, 0, 64, 1);
@@ -42,6 +43,7 @@ function coloursOf({ color, colorscale, cmin, cmax }) {
   return (n) => steps[isOne ? 0 : Math.round(63 * share(n))];
 }
 
+/** Lay a stamp over the image at pixel x, y, cut off at the edges of the plot. */
 function blend({ data, width }, [left, top, right, bottom], covered, x, y, colour, opacity) {
   for (let n = 0; n < covered.length; n += 3) {
     const across = x + covered[n];
@@ -55,7 +57,7 @@ function blend({ data, width }, [left, top, right, bottom], covered, x, y, colou
   }
 }
 
-/** Gives the function that paints one of the trace's LAYERS. */
+/** Return a function that paints one layer of a trace: every LAYERS-th point. */
 function painterOf(image, layout, trace, selected) {
   const [across, up] = [trace.xaxis, trace.yaxis].map((id) => layout[id.replace(/^./, "$&axis")]);
   const [left, right, top, bottom] = [across, up]
@@ -78,7 +80,7 @@ function painterOf(image, layout, trace, selected) {
   };
 }
 
-/** `selection` holds each trace's selected indices; by default, those that the figure has. */
+/** Repaint a plot's points. `selection` holds each trace's selected indices, if it has any. */
 export function paint(plot, selection = plot.data?.map((trace) => trace.selectedpoints)) {
   for (const group of plot.querySelectorAll(".scatterlayer .trace")) {
     group.style.display = isPainted(group.__data__[0].trace) ? "none" : ""; // plotly draws one point
@@ -91,7 +93,7 @@ export function paint(plot, selection = plot.data?.map((trace) => trace.selected
     plot.querySelector(".main-svg").after(canvas); // above the grid, and beneath the annotations
   }
   const layout = plot._fullLayout;
-  const [width, height] = [layout.width, layout.height].map((own) => own * devicePixelRatio);
+  const [width, height] = [layout.width, layout.height].map((size) => size * devicePixelRatio);
   const image = new ImageData(Math.ceil(width), Math.ceil(height));
   const painters = traces.map((trace) => painterOf(image, layout, trace, selection[trace.index]));
   // Backwards, since a small group has only the first layers.

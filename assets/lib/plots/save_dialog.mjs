@@ -1,24 +1,6 @@
-// The camera beside a plot opens a dialog (components/framework/document.html) to save it at any size.
+// The camera beside a plot opens the dialog #save-figure, which saves the plot at any size.
 import { showMessage } from "../page/notices.mjs";
-
-/** The figure on its own, with a legend, and with all its points drawn by plotly. */
-function standalone(plot) {
-  const named = new Set();
-  const data = plot.data.map((trace) => {
-    if (trace.meta !== "rows") return { ...trace, showlegend: Boolean(trace.showlegend) };
-    const isNew = Boolean(trace.name) && !named.has(trace.name) && Boolean(named.add(trace.name));
-    const marker = { ...trace.marker, maxdisplayed: 0, showscale: "colorscale" in trace.marker };
-    return { ...trace, marker, showlegend: isNew };
-  });
-  const legend = {
-    ...plot.layout.legend,
-    orientation: "h",
-    y: 1,
-    yanchor: "bottom",
-    itemsizing: "constant",
-  };
-  return { data, layout: { ...structuredClone(plot.layout), showlegend: true, legend } };
-}
+import { standalone } from "./standalone.mjs";
 
 export function watchFigureSaving() {
   const dialog = document.getElementById("save-figure");
@@ -36,7 +18,7 @@ export function watchFigureSaving() {
     dialog.returnValue = "";
     dialog.showModal();
   };
-  document.addEventListener("click", open, { capture: true });
+  document.addEventListener("click", open, { capture: true }); // before plotly's own download
 
   dialog.addEventListener("close", () => {
     const format = dialog.returnValue;

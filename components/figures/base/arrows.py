@@ -1,12 +1,37 @@
-"""Eigenvector arrows with their labels, and the one-standard-deviation ellipse."""
+"""Arrows from the origin, the eigenvectors' labels, and the one-standard-deviation ellipse."""
+
+from typing import Any
 
 import numpy as np
 
 from components.figures.base.formats import number
 from components.figures.base.plain import Props
 from components.figures.base.projection import Arrow
-from components.figures.base.screen import Theme
+from components.figures.base.theme import Theme
 from pca_core.blocks import Floats
+
+
+def arrow_to(tip: Floats, colour: str, width: float, head: float = 1, **more: Any) -> Props:
+    """An arrow from the origin to `tip`, as an annotation, so that it lies above painted points."""
+    return {
+        "text": "",
+        "x": tip[0],
+        "y": tip[1],
+        "ax": 0,
+        "ay": 0,
+        "axref": "x",
+        "ayref": "y",
+        "arrowcolor": colour,
+        "arrowwidth": width,
+        "arrowhead": 2,
+        "arrowsize": head,
+        **more,
+    }
+
+
+def column_arrow(tip: Floats, colour: str) -> Props:
+    """The thin arrow that stands for a column, in a biplot or on the correlation circle."""
+    return arrow_to(tip, colour, width=1.3, opacity=0.85)
 
 
 def ellipse(covariance: Floats) -> Floats:
@@ -22,7 +47,7 @@ def svg_path(outline: Floats) -> str:
 
 
 def overlay(arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme) -> Props:
-    """The layout's annotations and shapes, which lie above the points."""
+    """The annotations and shapes that draw labelled eigenvectors and the ellipse `outline`."""
     shapes = [
         {
             "type": "path",
@@ -52,14 +77,11 @@ def overlay(arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme) -> 
         )
         # Beside far outliers an arrow is short, and its usual head would hide it.
         weight = float(np.clip(12 * np.hypot(*arrow.tip) / np.ptp(box, axis=0).max(), 0.4, 1))
-        drawn = _arrow(arrow, colour, weight)
-        rim = {
-            "name": "rim",
-            "arrowcolor": theme.paper,
-            "arrowwidth": 5.5 * weight,
-            "arrowsize": 0.65,
-        }
-        annotations += [drawn | rim, drawn, _label(arrow, end, box, theme)]
+        annotations += [
+            arrow_to(arrow.tip, theme.paper, 5.5 * weight, head=0.65, name="rim"),
+            arrow_to(arrow.tip, colour, 3 * weight, head=0.9, name=f"PC{arrow.component + 1}"),
+            _label(arrow, end, box, theme),
+        ]
     return {"annotations": annotations, "shapes": shapes}
 
 
@@ -70,24 +92,8 @@ def _at_edge(direction: Floats, box: Floats) -> Floats:
     return direction * float(min(walls[moving] / direction[moving], default=0))
 
 
-def _arrow(arrow: Arrow, colour: str, weight: float) -> Props:
-    return {
-        "name": f"PC{arrow.component + 1}",
-        "text": "",
-        "x": arrow.tip[0],
-        "y": arrow.tip[1],
-        "ax": 0,
-        "ay": 0,
-        "axref": "x",
-        "ayref": "y",
-        "arrowcolor": colour,
-        "arrowwidth": 3 * weight,
-        "arrowhead": 2,
-        "arrowsize": 0.9,
-    }
-
-
 def _label(arrow: Arrow, end: Floats, box: Floats, theme: Theme) -> Props:
+    """The annotation that gives an arrow's name and length, at `end` on the edge of the box."""
     across, up = (end - box[0]) / np.ptp(box, axis=0)
     name, at_side = f"PC{arrow.component + 1}", not 0.02 < across < 0.98
     # Along an axis, the label can go to the plot's real edge, which only the browser knows.

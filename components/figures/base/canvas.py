@@ -9,7 +9,7 @@ from pca_core.blocks import Floats
 
 
 def cloud(scene: Scene) -> Props:
-    """The look of each drawn row, as a position in `looks`."""
+    """The colours and shapes in use (`looks`), and which of them each drawn row has (`lookOf`)."""
     colouring = scene.colouring
     if colouring.amounts is None:
         looks = [[swatch.colour, swatch.shape] for swatch in colouring.swatches]
@@ -21,4 +21,5 @@ def cloud(scene: Scene) -> Props:
 
 
 def frame(box: Floats, same_scale: bool = True) -> Props:
+    """The region that a canvas must keep in sight, from its lower left and upper right corners."""
     return {"middle": box.mean(axis=0), "size": np.ptp(box, axis=0), "sameScale": same_scale}

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from components.figures.base.theme import LIGHT
 from pca_core import Analysis
 from pca_core.blocks import Codes, Floats, evenly_spaced, tally
 from pca_core.roles.columns import best_group
@@ -13,7 +14,8 @@ from pca_core.table import MISSING_LEVEL
 
 # Okabe and Ito's colours, then Paul Tol's; shapes differ too, so colour is never the only cue.
 PALETTE = [
-    *("#2f80c3", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#a6761d"),
+    LIGHT.first_group,
+    *("#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#a6761d"),
     *("#999933", "#aa4499", "#44aa99", "#cc6677", "#7f8ce0"),
 ]
 OTHER = "#8b95a3"
@@ -36,12 +38,16 @@ class Colouring:
 
     @cached_property
     def extent(self) -> tuple[float, float]:
+        """The least and the greatest amount."""
         assert self.amounts is not None
         return float(np.nanmin(self.amounts)), float(np.nanmax(self.amounts))
 
     @cached_property
     def span(self) -> tuple[float, float]:
-        """The ends of the scale. A long tail is cut off, or all other rows would look alike."""
+        """The amounts at the two ends of the colour scale.
+
+        A long tail is cut off, or all other rows would look alike.
+        """
         assert self.amounts is not None
         known = self.amounts[self.swatch_of == 0]
         sample = known[evenly_spaced(len(known), 10_000)]
@@ -52,6 +58,7 @@ class Colouring:
 
 
 def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Colouring:
+    """Colour the fitted rows by a column: along a scale if it holds amounts, else by group."""
     table, rows = analysis.table, analysis.rows
     column = best_group(table, analysis.columns) if choice == "best" else choice
     one_swatch = [Swatch("", PALETTE[0])], np.zeros(len(rows), np.uint8)
@@ -61,9 +68,16 @@ def colour_rows(analysis: Analysis, choice: int | Literal["best", "none"]) -> Co
         amounts = analysis.of_fitted(table.values[:, column])
         if (is_blank := np.isnan(amounts)).all():
             return Colouring(column, *one_swatch)
-        swatches = [Swatch("", PALETTE[0]), Swatch(MISSING_LEVEL, OTHER)][: 1 + is_blank.any()]
+        swatches = [Swatch("", PALETTE[0])]
+        if is_blank.any():
+            swatches.append(Swatch(MISSING_LEVEL, OTHER))
         return Colouring(column, swatches, is_blank.view(np.uint8), amounts)
+    return _colour_groups(analysis, column)
 
+
+def _colour_groups(analysis: Analysis, column: int) -> Colouring:
+    """Give each of a column's largest groups a colour and a shape; the rest share grey."""
+    table, rows = analysis.table, analysis.rows
     # Colours are dealt over the whole table, so that a group keeps its own when others are hidden.
     codes, levels = table.groups(column)
     sizes = tally(codes, len(levels))

@@ -1,4 +1,7 @@
-"""Numbers and users' text, as the page writes them."""
+"""Numbers and users' text, as the page writes them.
+
+`number` and `percent` have twins in assets/lib/lab/formats.mjs, and a test compares the two.
+"""
 
 import html
 import math
@@ -7,12 +10,12 @@ from pca_core import messages
 
 
 def literal(text: str, length: int = 36) -> str:
-    """Users' text, which plotly would otherwise read as HTML or as a template."""
+    """Shorten and escape users' text, which plotly would otherwise read as HTML or a template."""
     return html.escape(messages.shorten(text, length), quote=False).replace("%", "&#37;")
 
 
 def number(value: float, digits: int = 4) -> str:
-    """To so many significant digits, without an exponent at everyday sizes."""
+    """Write a number to `digits` significant digits, without an exponent at everyday sizes."""
     if value == 0 or not math.isfinite(value):
         return f"{abs(value):g}"
     size = int(f"{value:.{digits - 1}e}".partition("e")[2])
@@ -21,13 +24,13 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def brief(value: float) -> str:
-    """A cell's value, without the zeros that would claim precision."""
+    """Write a cell's value without trailing zeros, which would claim precision."""
     text = number(value, 6 if abs(value) < 1e6 else 12)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
 def location(value: float, spread: float) -> str:
-    """A mean, with as many digits as its column's spread makes meaningful."""
+    """Write a value or a mean with as many digits as its column's spread makes meaningful."""
     if not spread or not value:
         return number(value)
     if abs(value) < 1e-9 * spread:

@@ -1,17 +1,18 @@
-"""Things laid over a scatter plot: a ring, thin arrows, and labels that do not collide."""
+"""Things laid over a scatter plot: a ring around a point, and labels that do not collide."""
 
 import html
 from collections.abc import Iterable
 
 import numpy as np
 
-from components.figures.base import plain
-from components.figures.base.plain import Props, Trace
-from components.figures.base.screen import Screen, Theme
+from components.figures.base.plain import Props
+from components.figures.base.screen import Screen
+from components.figures.base.theme import Theme
 from pca_core.blocks import Floats, Mask
 
 GAP = 6  # pixels between a point and its label
 FEW_POINTS, ALWAYS_LABELLED = 100, 8
+# For each pair of text anchors, the side of its point on which a label then lies.
 SIDES = {
     ("left", "middle"): (1, 0),
     ("right", "middle"): (-1, 0),
@@ -37,36 +38,6 @@ def ring(x: float, y: float, theme: Theme) -> Props:
     }
 
 
-def fan_of_arrows(tips: list[Floats], colour: str) -> Trace:
-    """From the origin. One trace is drawn far sooner than an annotation for each."""
-    x, y = np.vstack([np.outer([0, 1, np.nan], tip) for tip in tips]).T  # NaN lifts the pen
-    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * len(tips)}
-    return plain.Scatter(
-        x=x,
-        y=y,
-        mode="lines+markers",
-        line={"color": colour, "width": 1.3},
-        marker=head | {"opacity": 1, "line": {"width": 0}},
-        opacity=0.85,
-        hoverinfo="skip",
-    )
-
-
-def thin_arrow(tip: Floats, colour: str) -> Props:
-    """As an annotation, to lie above painted points."""
-    start = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y"}
-    return {
-        "text": "",
-        "x": tip[0],
-        "y": tip[1],
-        "arrowcolor": colour,
-        "arrowwidth": 1.3,
-        "arrowhead": 2,
-        "opacity": 0.85,
-        **start,
-    }
-
-
 def place_labels(
     wanted: Iterable[tuple[Floats, str, str]],
     box: Floats,
@@ -74,16 +45,18 @@ def place_labels(
     screen: Screen,
     points: Floats,
 ) -> list[Props]:
-    """Annotations for (point, escaped text, colour), most wanted first, as far as there is room.
+    """Make an annotation for each wanted label that can be placed without overlapping another.
 
-    Only the browser knows the plot's size, so room is judged for the smallest that it may be.
+    `wanted` holds (point, escaped text, colour), the most important first. Only the browser knows
+    the plot's size, so room is judged for the smallest that it may be.
     """
     theme, plot = screen.theme, np.array([240, 240] if screen.narrow else [370, 380])
     size = theme.font_size - 2
     pixels_per_unit = plot / np.ptp(box, axis=0)
     pixels_per_unit = pixels_per_unit.min() if same_scale else pixels_per_unit
     # Where the points are few, labels keep off them too, unless among the most wanted.
-    dots = (points[: len(points) * (len(points) <= FEW_POINTS)] - box.mean(0)) * pixels_per_unit
+    avoided = points if len(points) <= FEW_POINTS else points[:0]
+    dots = (avoided - box.mean(0)) * pixels_per_unit
     dots, taken, labels = np.column_stack([dots, np.full(dots.shape, 2)]), np.empty((0, 4)), []
     for order, (point, text, colour) in enumerate(wanted):
         at = (point - box.mean(0)) * pixels_per_unit
@@ -105,7 +78,10 @@ def place_labels(
 
 
 def _overlap(middles: Floats, half: Floats, boxes: Floats) -> Mask:
-    """For each of `middles`. A box is its middle, and then half of its size."""
+    """Whether a label of half-size `half`, put at each of `middles`, would touch any box.
+
+    Each row of `boxes` is x, y, half the width and half the height.
+    """
     touching = np.abs(boxes[:, :2] - middles[:, None]) < boxes[:, 2:] + half
     return np.asarray((touching[..., 0] & touching[..., 1]).any(axis=1))
 

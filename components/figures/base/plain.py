@@ -2,6 +2,9 @@
 
 plotly.graph_objects checks and copies every value, which took most of a request's time. The tests
 pass each figure through that check instead.
+
+A trace's `meta` may say what it is: "rows" of the table, the "density" of all rows, the "cells" of
+a heat map, or a "guide" that the text alternative leaves out.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +19,7 @@ Trace = Props
 
 
 def _trace(kind: str, **properties: Any) -> Trace:
-    return {"type": kind} | {name: own for name, own in properties.items() if own is not None}
+    return {"type": kind} | {name: value for name, value in properties.items() if value is not None}
 
 
 Scatter, Scatter3d, Bar, Heatmap = (
@@ -33,19 +36,20 @@ class Figure:
         return Figure([*self.data, *more], self.layout)
 
     def with_rows(self, change: Callable[[Trace], Trace]) -> "Figure":
-        """Change each trace that holds rows of the table."""
-        data = [change(own) if own.get("meta") == "rows" else own for own in self.data]
+        """Return a copy with `change` applied to each trace that holds rows of the table."""
+        data = [change(trace) if trace.get("meta") == "rows" else trace for trace in self.data]
         return Figure(data, self.layout)
 
     def with_layout(self, **changes: Any) -> "Figure":
-        """A part that is a dictionary, such as an axis, keeps its other entries."""
+        """Return a copy with a changed layout. A dictionary, such as an axis, is merged."""
         return Figure(self.data, merged(self.layout, changes))
 
 
 def merged(old: Props, changes: Props) -> Props:
+    """Return `old` with `changes` applied; dictionaries in them are merged, one level deep."""
     return old | {
-        name: old.get(name, {}) | own if isinstance(own, dict) else own
-        for name, own in changes.items()
+        name: old.get(name, {}) | new if isinstance(new, dict) else new
+        for name, new in changes.items()
     }
 
 
@@ -54,7 +58,7 @@ def colour_scale(colours: Sequence[str]) -> list[tuple[float, str]]:
 
 
 def as_plain(value: Any) -> Any:
-    """A component; or an array that orjson cannot take as it is."""
+    """Convert what orjson cannot write itself: a component, a plotly object or an unusual array."""
     return value.to_plotly_json() if hasattr(value, "to_plotly_json") else value.tolist()
 
 

@@ -30,11 +30,12 @@ class Projection:
 
     @cached_property
     def pair(self) -> Indices:
+        """The positions, among the fitted columns, of the two that are plotted."""
         return plotted_pair(self.analysis, self.axes.x, self.axes.y)
 
     @property
     def pinned_axes(self) -> Axes:
-        """The axes, with the columns that were chosen for the user written down."""
+        """The axes, with x and y filled in even where the app chose them for the user."""
         x, y = self.analysis.active[self.pair].tolist()
         return replace(self.axes, x=x, y=y)
 
@@ -44,13 +45,13 @@ class Projection:
 
     @cached_property
     def shown(self) -> list[int]:
-        """The components across and up; only one if there is no other."""
+        """The components plotted across and up; only one if the result has no other."""
         wanted = [self.axes.across, self.axes.up, 0, 1]
         return list(dict.fromkeys(n for n in wanted if n < self.result.rank))[:2]
 
     @cached_property
     def weights(self) -> Floats:
-        """V, with the signs that are drawn."""
+        """The eigenvectors V, with the signs that are drawn, the user's flips included."""
         weights = self.result.components.weights
         signs = np.where(np.isin(np.arange(weights.shape[1]), self.axes.flipped), -1.0, 1.0)
         if len(weights) == 2:
@@ -59,11 +60,12 @@ class Projection:
 
     @property
     def shown_weights(self) -> Floats:
+        """The weights of the two plotted components, (p, 2); zeros stand in for a missing one."""
         return _two_wide(self.weights[:, self.shown])
 
     @property
     def correlation(self) -> float:
-        """Of the two plotted columns, if neither is constant."""
+        """The correlation of the two plotted columns, neither of which may be constant."""
         covariance = self.covariance("centered")
         return float(covariance[0, 1] / np.sqrt(covariance.diagonal()).prod())
 
@@ -77,23 +79,23 @@ class Projection:
         return centered.rotate(self.shown_weights, rows)
 
     def plane(self, scatter: RowPlot) -> Plane:
-        """The same for all of them. Page.plane remembers it."""
+        """Where all fitted rows lie in one of the scatter plots. `Workspace.plane` caches it."""
         centered = self.result.centered
         if scatter == "raw":
             columns = (submatrix(centered.values, None, self.pair[[n]]) for n in (0, 1))
-            return Plane(*(in_one_piece(own)[:, 0] for own in columns))
+            return Plane(*(in_one_piece(column)[:, 0] for column in columns))
         if scatter == "centered":
             return Plane(*centered.only(self.pair, centered.scale).rotate(np.eye(2)).T)
         return Plane(*centered.rotate(self.shown_weights).T)
 
     def arrows(self, scatter: RowPlot) -> list[Arrow]:
-        """From the origin to v·√λ: one standard deviation along each component shown."""
+        """The arrow of each plotted component, from the origin to v·√λ: one standard deviation."""
         sds = np.sqrt(self.result.components.eigenvalues[self.shown])
         directions = np.eye(2) if scatter == "rotated" else self.weights[self.pair][:, self.shown].T
         return [Arrow(n, v * sd, sd) for n, v, sd in zip(self.shown, directions, sds, strict=False)]
 
     def covariance(self, scatter: RowPlot) -> Floats:
-        """Of the two coordinates of a centered or rotated plot."""
+        """The covariance matrix of the two coordinates of the centered or the rotated plot."""
         if scatter == "rotated":
             return np.diag(_two_wide(self.result.components.eigenvalues[None, self.shown])[0])
         return self.result.centered.covariance(self.pair)

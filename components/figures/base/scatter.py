@@ -32,9 +32,10 @@ def scatter(
     divisor: Floats | float = 1,
     **layout: Any,
 ) -> Figure:
-    """`box` holds the lower left and upper right corners of what must be in sight.
+    """Make a scatter plot of the drawn rows, over shading for all rows if only some are drawn.
 
-    `points` are the drawn rows of that kind of plane, after dividing by `divisor`.
+    `points` are the drawn rows in the plane named by `kind`, after dividing by `divisor`. `box`
+    holds the lower left and upper right corners of what must be in sight.
     """
     theme = scene.screen.theme
     x, y = (axis(titles[n], theme, title_colours[n], range=box[:, n].tolist()) for n in (0, 1))
@@ -66,7 +67,7 @@ def scatter(
 
 
 def density_trace(box: Floats, counts: Indices, scene: Scene) -> Trace:
-    """All rows, as shading beneath those that are drawn. Even one row in a cell shows."""
+    """Shade each cell of a grid by how many rows lie in it. Even a single row shows."""
     (left, bottom), (width, height) = box[0], np.ptp(box, axis=0) / len(counts)
     shade = np.log(counts.clip(1)) / np.log(counts.max(initial=2))
     grey = ",".join(map(str, bytes.fromhex(scene.screen.theme.muted[1:])))
@@ -87,11 +88,12 @@ def density_trace(box: Floats, counts: Indices, scene: Scene) -> Trace:
 
 
 def key_trace(name: str, **look: Any) -> Trace:
-    """Only an entry in the legend. The page has its own, but a saved figure needs one."""
+    """An empty trace that only adds an entry to the legend of a saved figure."""
     return plain.Scatter(x=[None], y=[None], name=name, showlegend=True, **look)
 
 
 def shape_keys(scene: Scene) -> list[Trace]:
+    """A legend entry for each shape, when a second column decides the shapes."""
     colour = scene.screen.theme.muted
     return [
         key_trace(literal(name), mode="markers", marker={"symbol": shape, "color": colour})
@@ -104,6 +106,7 @@ def legend_title(scene: Scene) -> Props:
 
 
 def bounding_box(*clouds: Floats) -> Floats:
+    """The lower left and upper right corners of a box around the points, with a margin."""
     points = np.vstack(clouds)
     low, high = points.min(0), points.max(0)
     extent = np.where(high > low, high - low, (high - low).max() or 1)
@@ -111,14 +114,14 @@ def bounding_box(*clouds: Floats) -> Floats:
 
 
 def filled_out(box: Floats) -> Floats:
-    """With equal scales, a plot shows at least this much more, whether on a phone or a desk."""
+    """Widen a box to the least that a plot with equal scales shows, on a phone or a desktop."""
     width, height = np.ptp(box, axis=0)
     more = np.array([max(height - width, 0), max(0.45 * width - height, 0)]) / 2
     return np.array([box[0] - more, box[1] + more])
 
 
 def box_with_origin(scene: Scene) -> Floats:
-    """One frame for the raw and the centered cloud, in which centering is seen as a shift."""
+    """A box around both the raw and the centered cloud, in which centering is seen as a shift."""
     points = scene.projection.points
     beyond_origin = -0.4 * scene.result.centered.mean[scene.projection.pair]  # room for labels
     clouds = points("raw", scene.drawn), points("centered", scene.drawn), beyond_origin
@@ -126,6 +129,7 @@ def box_with_origin(scene: Scene) -> Floats:
 
 
 def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
+    """One trace of markers for each colour, holding the drawn rows that have it."""
     analysis, colouring, drawn = scene.projection.analysis, scene.colouring, scene.drawn
     is_painted = len(drawn) > MOST_SVG_POINTS
     size, opacity = (
@@ -145,7 +149,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
             "symbol": swatch.shape,
             "size": size * scene.screen.theme.font_size / 13,
             "opacity": opacity,
-            "maxdisplayed": int(is_painted),  # 0 is all
+            "maxdisplayed": 1 if is_painted else 0,  # to plotly, 0 means all
         }
         about = f" · {literal(swatch.name)}" if swatch.name else ""
         if colouring.amounts is not None and index == 0:

@@ -1,4 +1,4 @@
-"""All that the figures of one page share."""
+"""What every figure is made from: the result, the rows to draw, their colours and the screen."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -26,8 +26,10 @@ class Density(NamedTuple):
 
 
 class Thinning(NamedTuple):
-    density: Callable[[RowPlot, Floats], Density]  # within a box
-    # Of the drawn rows. Those that one plot's zoom brought in would be a false cluster in another.
+    """What a scatter plot needs when there are too many rows to draw them all."""
+
+    density: Callable[[RowPlot, Floats], Density]  # counts all rows within a box
+    # Which drawn rows a plot shows. Those added for one plot's zoom would be a cluster in another.
     is_shown: Callable[[RowPlot], Mask]
 
 
@@ -35,15 +37,15 @@ class Thinning(NamedTuple):
 class Scene:
     projection: Projection
     colouring: Colouring
-    drawn: Indices  # of the fitted rows
-    selected: Mask  # of the table's rows
+    drawn: Indices  # positions among the fitted rows
+    selected: Mask  # for each row of the table
     view: View
     screen: Screen
-    plane: Callable[[RowPlot], Plane]  # of all fitted rows
-    thinning: Thinning | None  # unless all rows are drawn
+    plane: Callable[[RowPlot], Plane]  # gives the coordinates of all fitted rows
+    thinning: Thinning | None  # None if all rows are drawn
     shapes: NDArray[np.str_] | None = None  # for each drawn row, in place of its group's
     shape_names: Mapping[str, str] = field(default_factory=dict)
-    faded: Mask | None = None  # of the drawn rows
+    faded: Mask | None = None  # for each drawn row
 
     @property
     def result(self) -> Result:
@@ -62,12 +64,12 @@ class Scene:
 
     @cached_property
     def has_selection(self) -> bool:
-        """Among the fitted rows, drawn or not."""
+        """Whether any fitted row is selected, drawn or not."""
         return bool(self.selected.any() and self.selected[self.projection.analysis.rows].any())
 
     @property
     def name_kind(self) -> str:
-        """What to put before a name that is only a number."""
+        """The word to put before a row's name if that is only a number, as in "row 42"."""
         rows = self.result.rows
         return "" if pd.api.types.is_string_dtype(rows) else f"{literal(str(rows.name))} "
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from components.figures.base.plain import Figure, Props, Trace, merged
-from components.figures.base.screen import Screen, Theme
+from components.figures.base.screen import Screen
+from components.figures.base.theme import Theme
 from pca_core.blocks import Floats
 
 FONT = "Inter, system-ui, sans-serif"
@@ -15,6 +16,7 @@ LEGEND_ABOVE: Props = {"orientation": "h", "y": 1, "yanchor": "bottom"}
 
 
 def figure(traces: list[Trace], screen: Screen, rows: int, **layout: Any) -> Figure:
+    """Make a figure in the screen's theme. `rows` is the number of rows fitted."""
     theme = screen.theme
     base = {
         "meta": {"rows": rows},
@@ -53,7 +55,7 @@ def axis(title: str, theme: Theme, colour: str | None = None, **more: Any) -> Pr
 
 
 def nth(index: int) -> str:
-    """The ending of a subplot's axes: x, x2, x3…"""
+    """The suffix that plotly gives the axes of a subplot, counted from 0: "", "2", "3"…"""
     return str(index + 1) if index else ""
 
 
@@ -63,4 +65,5 @@ def band_between(x: ArrayLike, low: Floats, high: Floats) -> Props:
         "x": np.concatenate([x, np.flip(x)]),
         "y": np.concatenate([high, low[::-1]]),
         "fill": "toself",
+        "meta": "guide",
     }

@@ -31,7 +31,7 @@ SAVED = "analysis.eigenlens"
 
 
 def saved_name(workspace: Workspace) -> str:
-    """After the title or the table, so that a class's files do not all have one name."""
+    """The file name for a saved analysis, from its title, so that a class's files differ."""
     title = workspace.state.title or workspace.backend.dataset(workspace.state.source).title
     return "-".join(re.findall(r"\w+", title[:60]) or ["analysis"]) + ".eigenlens"
 
@@ -53,6 +53,7 @@ def export_of(workspace: Workspace) -> Export:
 
 
 def _kept_by(workspace: Workspace) -> str:
+    """The phrase that says how the number of components was chosen, such as "by Kaiser's rule"."""
     rule = workspace.view.kept_by
     if rule == "default" or rule == "choice":
         return DEFAULT if rule == "default" else CHOSEN
@@ -66,7 +67,7 @@ def _kept_by(workspace: Workspace) -> str:
 
 
 def _also_used(workspace: Workspace) -> tuple[str, ...]:
-    """Methods that only some analyses use, known by what is open on the Explore tab."""
+    """Sentences for the methods, about the ellipses and sections open on the Explore tab."""
     choices = workspace.view.explore
     covered = {
         "data": "each group's data",
@@ -90,7 +91,7 @@ def register(server: Flask, backend: Backend) -> None:
     @server.get("/export/<name>")
     def download(name: str) -> ResponseReturnValue:
         workspace = Workspace.at(request.query_string.decode(errors="replace"), backend)
-        if name == SAVED:  # even an analysis that cannot be fitted as it stands
+        if name == SAVED:  # needs no fit, so works even while the table gives an error
             write: Writer | None = partial(write_saved, workspace.state, backend)
         else:
             export = export_of(workspace)
@@ -157,6 +158,7 @@ def layout(workspace: Workspace) -> html.Div:
 
 
 def _other_tools(export: Export) -> list[Any]:
+    """A table of what other programs would print for this PCA, and why their numbers differ."""
     found = printouts(export.result, export.weights[:, :3])
     column = messages.quoted(export.result.columns[0])
 
@@ -164,13 +166,13 @@ def _other_tools(export: Export) -> list[Any]:
         return ",  ".join(number(value, 5) for value in values)
 
     rows: list[list[Any]] = [
-        ["Call", *(html.Code(own.call) for own in found)],
-        ["Divisor", *(own.divisor for own in found)],
-        ["Variances of the first components", *(numbers(own.variances) for own in found)],
-        ["Scores of the first row used", *(numbers(own.scores) for own in found)],
-        ["Its “loadings” are", *(own.loadings_are for own in found)],
-        [f"“Loadings” of {column}", *(numbers(own.loadings) for own in found)],
-        ["Signs", *(own.signs for own in found)],
+        ["Call", *(html.Code(printout.call) for printout in found)],
+        ["Divisor", *(printout.divisor for printout in found)],
+        ["Variances of the first components", *(numbers(printout.variances) for printout in found)],
+        ["Scores of the first row used", *(numbers(printout.scores) for printout in found)],
+        ["Its “loadings” are", *(printout.loadings_are for printout in found)],
+        [f"“Loadings” of {column}", *(numbers(printout.loadings) for printout in found)],
+        ["Signs", *(printout.signs for printout in found)],
     ]
     given = (
         "Z is pca_input.csv after Pareto scaling."
@@ -181,4 +183,4 @@ def _other_tools(export: Export) -> list[Any]:
         "These are all the same PCA. They differ in dividing by n or n − 1, in what they "
         f"call loadings, and in signs, which are arbitrary. {given}"
     )
-    return [html.P(opening), table(["", *(own.tool for own in found)], rows, "wrapping")]
+    return [html.P(opening), table(["", *(printout.tool for printout in found)], rows, "wrapping")]

@@ -5,14 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Template
-from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
-from components.figures.base import plain
+from components.assets_folder import ASSETS
 from components.figures.base.formats import number
-from components.figures.base.plain import Figure, Trace
+from components.figures.base.plain import to_json
 from components.figures.base.screen import CONFIG
-from components.figures.base.style import LEGEND_ABOVE
+from components.figures.base.theme import LIGHT
 from components.figures.outliers import outliers_figure
 from components.figures.retention import retention_figure
 from components.panels.explore import columns, outliers, rows
@@ -40,13 +39,13 @@ def report(workspace: Workspace, export: Export) -> str:
     )
     scene, resampled = rows.with_marks(workspace, workspace.scene), export.resampled()
     advice = "; ".join(
-        f"{RULES[rule]}, {own.keep}" for rule, own in verdicts(workspace, resampled).items()
+        f"{RULES[rule]}, {verdict.keep}" for rule, verdict in verdicts(workspace, resampled).items()
     )
     figures = [
         (
             "Rows",
             rows.plane_figure(workspace, scene),
-            _plain(rows.caption(workspace, scene)) + _marks(workspace),
+            _plain(rows.caption(workspace, scene)) + _status(workspace),
         ),
         ("Columns", columns.columns_figure(workspace, scene), _plain(columns.caption(workspace))),
         (
@@ -66,42 +65,27 @@ def report(workspace: Workspace, export: Export) -> str:
         title=export.title,
         methods=methods(export),
         sentences=columns.descriptions(workspace).values(),
-        figures=[(title, _embedded(figure), caption) for title, figure, caption in figures],
+        figures=[(title, to_json(figure), caption) for title, figure, caption in figures],
         tables=[(title, makers[name]()) for name, title in TABLES.items() if name in makers],
         most_rows=MOST_ROWS,
         cell=_cell,
+        theme=LIGHT,
         plotly=get_plotlyjs(),
+        standalone=(ASSETS / "lib/plots/standalone.mjs").read_text("utf-8"),
+        config=CONFIG | {"responsive": True},
     )
     return html
 
 
-def _marks(workspace: Workspace) -> str:
-    """What the page says in its status line."""
-    drawn, fitted, selected = (
-        len(workspace.drawn),
-        len(workspace.analysis.rows),
-        int(workspace.selected.sum()),
-    )
-    thinned = f" The plots draw {drawn:,} of the {fitted:,} rows, over grey shading for them all."
-    faded = f" {messages.count(selected, 'row')} selected; the others are faded."
-    return thinned * workspace.is_thinned + faded * bool(selected)
-
-
-def _embedded(figure: Figure) -> str:
-    """With a legend of its own, which on the page stands outside the plot."""
-
-    def drawn_by_plotly(trace: Trace) -> Trace:
-        marker = {"maxdisplayed": 0, "showscale": "colorscale" in trace["marker"]}
-        return plain.merged(trace, {"marker": marker})
-
-    figure = figure.with_rows(drawn_by_plotly)
-    figure = figure.with_layout(showlegend=True, legend=LEGEND_ABOVE, dragmode="zoom")
-    data = [trace | {"showlegend": bool(trace.get("name"))} for trace in figure.data]
-    # to_html writes into its config.
-    options = {"config": dict(CONFIG), "include_plotlyjs": False, "default_height": 500}
-    return str(
-        to_html({"data": data, "layout": figure.layout}, validate=False, full_html=False, **options)
-    )
+def _status(workspace: Workspace) -> str:
+    """Sentences that say if rows are left undrawn or selected, as the page's status line does."""
+    text = ""
+    if workspace.is_thinned:
+        drawn, fitted = len(workspace.drawn), len(workspace.analysis.rows)
+        text += f" The plots draw {drawn:,} of the {fitted:,} rows, over grey shading for them all."
+    if selected := int(workspace.selected.sum()):
+        text += f" {messages.count(selected, 'row')} selected; the others are faded."
+    return text
 
 
 def _cell(value: object) -> object:
@@ -113,4 +97,5 @@ def _cell(value: object) -> object:
 
 
 def _plain(caption: list[object]) -> str:
+    """The text of a caption that is made of strings and Dash components."""
     return "".join(str(getattr(part, "children", part)) for part in caption)

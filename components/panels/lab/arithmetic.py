@@ -50,11 +50,12 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
 
 
 def _terms(scene: Scene, row: int, component: int) -> html.Div:
+    """A table of each column's term in a row's score on a component, with their sum."""
     centered, divisor = scene.result.centered, DIVISORS[scene.result.scale]
     z, weights = centered.take(np.s_[row : row + 1])[0], scene.projection.weights[:, component]
     terms = z * weights
     listed = np.sort(np.argsort(-np.abs(terms))[:MOST_TERMS])
-    head = ["Column", "x", "− mean", *[f"/ {divisor}"] * bool(divisor), "× weight", "= term"]
+    head = ["Column", "x", "− mean", *([f"/ {divisor}"] if divisor else []), "× weight", "= term"]
     gap, largest = [""] * (len(head) - 2), np.abs(terms).max() or 1
 
     def with_bar(term: float) -> html.Span:
@@ -70,7 +71,7 @@ def _terms(scene: Scene, row: int, component: int) -> html.Div:
             messages.shorten(scene.result.columns[n], 24),
             location(float(centered.values[row, n]), centered.sd[n]),
             location(centered.mean[n], centered.sd[n]),
-            *[number(centered.divisor[n])] * bool(divisor),
+            *([number(centered.divisor[n])] if divisor else []),
             number(weights[n]),
             with_bar(terms[n]),
         ]

@@ -32,15 +32,15 @@ def show_regressions(workspace: Workspace, on: bool) -> State:
 
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
-    lab, own = workspace.view.lab, fit_pair(scene.result, scene.projection.pair, {})
-    angles, points = line_angles(own), own.centered.take(scene.drawn)
-    covariance = own.centered.covariance(np.arange(2))
+    lab, pair_fit = workspace.view.lab, fit_pair(scene.result, scene.projection.pair, {})
+    angles, points = line_angles(pair_fit), pair_fit.centered.take(scene.drawn)
+    covariance = pair_fit.centered.covariance(np.arange(2))
     reach = np.abs(points).max(0)
     poor_start = round(angles.pc1 + 65, -1) % 180
     spec = {
         "cloud": cloud(scene),
         "points": points,
-        "mean": own.centered.mean,
+        "mean": pair_fit.centered.mean,
         "covariance": covariance,
         "frame": frame(bounding_box(reach, -reach)),
         "titles": [messages.shorten(title) for title in titles(scene)],
@@ -52,13 +52,13 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     }
     answer: list[Any] = [button("Reveal", reveal, "btn-primary", on=True)]
     if lab.revealed:
-        kept = f"{number(own.components.eigenvalues[0])}, or {percent(own.shares[0])}"
+        kept = f"{number(pair_fit.components.eigenvalues[0])}, or {percent(pair_fit.shares[0])}"
         answer = [
             component_name(0),
             f" lies at {angles.pc1:.2f}° and keeps {kept}. ",
             button("Hide", reveal, on=False),
         ]
-        if tied_with_next(own.components.eigenvalues).any():
+        if tied_with_next(pair_fit.components.eigenvalues).any():
             answer[:2] = [f"The cloud is round, so every angle keeps {kept}. "]
     comparison = (
         f"Least squares gives {angles.y_on_x:.1f}° for y on x, with vertical misses, and "
@@ -83,7 +83,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             [
                 html.Span(["Kept ", html.Output(id="line-kept")], className="kept"),
                 html.Span([" + lost ", html.Output(id="line-lost")], className="lost"),
-                html.Span(f" = {number(own.centered.variances.sum())}"),
+                html.Span(f" = {number(pair_fit.centered.variances.sum())}"),
             ],
             className="sum",
         ),

@@ -110,25 +110,26 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
 
 
 def _fit(workspace: Workspace, changes: Changes) -> Props:
+    """Refit the two plotted columns with the points changed, and return what the browser draws."""
     pair = workspace.projection.pair
     try:
-        own = fit_pair(workspace.analysis.result, pair, dict(changes))
+        pair_fit = fit_pair(workspace.analysis.result, pair, dict(changes))
     except DataError as error:
         return {"problem": str(error)}  # the next move may well mend it
-    eigenvalues, weights = own.components
+    eigenvalues, weights = pair_fit.components
     return {
-        "mean": own.centered.mean,
+        "mean": pair_fit.centered.mean,
         "tips": (weights * np.sqrt(eigenvalues)).T,
-        "ellipse": ellipse(own.centered.covariance(np.arange(2))),
-        "shares": own.shares,
+        "ellipse": ellipse(pair_fit.centered.covariance(np.arange(2))),
+        "shares": pair_fit.shares,
         "texts": [
             f"{percent(share)}, λ = {number(value)}"
-            for share, value in zip(own.shares, eigenvalues, strict=True)
+            for share, value in zip(pair_fit.shares, eigenvalues, strict=True)
         ],
     }
 
 
 def _digest(workspace: Workspace) -> str:
-    """Changes to some points mean nothing once the plot shows others."""
+    """A checksum of the plotted points. Changes made to other points than these are ignored."""
     x, y = map(np.ascontiguousarray, workspace.plane("raw"))
     return f"{zlib.crc32(y.data, zlib.crc32(x.data)):08x}"

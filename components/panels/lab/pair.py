@@ -7,7 +7,7 @@ from dash import html
 from components.panels.frame.sidebar import pair_fields
 from components.workspace import Workspace
 
-FLAT = 20  # times the other column's spread
+FLAT = 20  # a cloud looks like a line if one column's spread is this many times the other's
 
 
 def pair_chooser(workspace: Workspace) -> list[Any]:

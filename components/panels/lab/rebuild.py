@@ -1,4 +1,4 @@
-"""Rebuild: one row, as its first k components remember it."""
+"""Rebuild: one row, approximated from its scores on the first k components."""
 
 from typing import Any
 
@@ -77,6 +77,7 @@ def _table(scene: Scene, row: Rebuilt) -> html.Div:
 
 
 def _pictures(workspace: Workspace, scene: Scene, row: Rebuilt, pixels: Indices) -> list[Any]:
+    """The row as a picture beside its rebuilt one, and the mean and components as pictures."""
     theme, active = scene.screen.theme, np.isin(pixels, workspace.analysis.active)
     is_prepared = workspace.recipe.log != "none" or workspace.recipe.snv
     inactive = (
@@ -86,6 +87,7 @@ def _pictures(workspace: Workspace, scene: Scene, row: Rebuilt, pixels: Indices)
     )
 
     def whole(values: Floats, elsewhere: Any = 0) -> Floats:
+        """All the pixels: `values` in the fitted columns, and `elsewhere` in the others."""
         picture: Floats = np.zeros(len(pixels)) + elsewhere
         picture[active] = values
         return picture
@@ -103,7 +105,8 @@ def _pictures(workspace: Workspace, scene: Scene, row: Rebuilt, pixels: Indices)
     weights = scene.projection.weights[:, : min(scene.kept, MOST_PICTURES - 1)]
     ingredients = {"Mean": (whole(scene.result.centered.mean, inactive), ink)}
     ingredients |= {
-        f"PC{n + 1}": (whole(own), signed(np.abs(own).max())) for n, own in enumerate(weights.T)
+        f"PC{n + 1}": (whole(column), signed(np.abs(column).max()))
+        for n, column in enumerate(weights.T)
     }
     more = f" The first {weights.shape[1]} are shown." if scene.kept > weights.shape[1] else ""
     return [

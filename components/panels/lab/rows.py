@@ -34,12 +34,13 @@ def step_row(workspace: Workspace, by: int) -> State:
 
 
 def chosen_row(workspace: Workspace) -> int:
-    """As a position among the fitted rows."""
+    """The position, among the fitted rows, of the row that the experiment looks at."""
     rows = workspace.analysis.rows
     return min(int(np.searchsorted(rows, workspace.view.lab.row or 0)), len(rows) - 1)
 
 
 def row_chooser(workspace: Workspace) -> html.Div:
+    """A field for the row's number, buttons to step through the rows, and the row's label."""
     row = workspace.analysis.rows[chosen_row(workspace)]
     naming = [*having(workspace.columns, "label")[:1], workspace.colouring.column]
     names = [
@@ -66,7 +67,10 @@ def row_chooser(workspace: Workspace) -> html.Div:
 
 
 def row_picker(workspace: Workspace, scene: Scene) -> html.Div:
-    """The rotated view, with the chosen row ringed; linking.mjs reports a click on another."""
+    """The rotated plot, with the chosen row ringed.
+
+    assets/lib/plots/links.mjs turns a click on another point into `choose_row`.
+    """
     figure, row = rotated_figure(scene), chosen_row(workspace)
     x, y = scene.projection.points("rotated", np.s_[row : row + 1])[0]
     figure = figure.with_rows(lambda trace: trace | {"selectedpoints": None}).with_layout(

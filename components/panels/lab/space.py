@@ -35,23 +35,23 @@ def choose_dimension(
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
     triple = _triple(workspace)
-    own = fit(
+    triple_fit = fit(
         np.column_stack([_values(workspace, column) for column in triple]), workspace.recipe.scale
     )
-    eigenvalues, weights = own.components
+    eigenvalues, weights = triple_fit.components
     # A flat cloud has fewer components, but looking down on it still takes three axes.
-    axes = np.hstack([weights, np.linalg.svd(weights).U[:, own.rank :]])
+    axes = np.hstack([weights, np.linalg.svd(weights).U[:, triple_fit.rank :]])
     axes[:, 2] *= np.sign(np.linalg.det(axes))
     spec = {
         "cloud": cloud(scene),
-        "points": own.centered.take(scene.drawn),
+        "points": triple_fit.centered.take(scene.drawn),
         "tips": (weights * np.sqrt(eigenvalues)).T,
         "axes": axes.T,
-        "covariance": own.centered.covariance(np.arange(3)),
+        "covariance": triple_fit.centered.covariance(np.arange(3)),
         "titles": [messages.shorten(workspace.table.names[column], 24) for column in triple],
     }
     rows = [
-        [component_name(n), number(np.sqrt(value), 3), percent(own.shares[n])]
+        [component_name(n), number(np.sqrt(value), 3), percent(triple_fit.shares[n])]
         for n, value in enumerate(eigenvalues)
     ]
     views = {"down": "Look straight down", "edge": "Edge on", "start": "Start again"}
@@ -77,7 +77,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
                 "This view shows ",
                 html.Output(id="space-seen"),
                 " of the variance. The shaded plane of PC1 and PC2 shows the most, "
-                f"{percent(own.shares[:2].sum())}.",
+                f"{percent(triple_fit.shares[:2].sum())}.",
             ]
         ),
         table(["", "√λ", "Share"], rows, "numbers"),
@@ -85,7 +85,10 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             column_field(workspace, name, choose_dimension, triple[axis], usable, axis=axis)
             for axis, name in enumerate("xyz")
         ),
-        html.P(f"This is the three columns' own PCA, {SCALE_WORDS[own.scale]}.", className="aside"),
+        html.P(
+            f"This is the three columns' own PCA, {SCALE_WORDS[triple_fit.scale]}.",
+            className="aside",
+        ),
     ]
     parts = [
         html.Div(canvas("The points in three dimensions", takes_keys=True), className="main"),
@@ -95,13 +98,14 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
 
 
 def _usable(workspace: Workspace) -> list[int]:
-    """The active columns; if there are only two, the complete supplementary ones as well."""
+    """The columns on offer: the active ones, and complete supplementary ones if needed."""
     active: list[int] = workspace.analysis.active.tolist()
     spare = having(workspace.columns, "supplementary")[:100] if len(active) < 3 else []
     return active + [n for n in spare if np.isfinite(_values(workspace, n)).all()]
 
 
 def _triple(workspace: Workspace) -> list[int]:
+    """The table's columns for x, y and z: those chosen, filled up from the usable ones."""
     usable = _usable(workspace)
     if len(usable) < 3:
         raise DataError(

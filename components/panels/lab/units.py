@@ -44,6 +44,7 @@ def set_centering(workspace: Workspace, on: bool) -> State:
 
 
 def in_other_unit(workspace: Workspace, scale: Scale) -> Projection:
+    """Refit with one column in the unit chosen in the Lab, and with the given scaling."""
     lab, analysis = workspace.view.lab, workspace.analysis
     what_if = _column(workspace), 10.0**lab.unit_power, scale, lab.centering
     result = workspace.remember(
@@ -91,7 +92,10 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
 
 
 def _column(workspace: Workspace) -> int:
-    """Among the fitted ones; at first, the one whose unit matters most."""
+    """The position, among the fitted columns, of the one whose unit is changed.
+
+    Until one is chosen, it is the one that varies most.
+    """
     chosen = np.flatnonzero(workspace.analysis.active == workspace.view.lab.unit_column)
     return int(chosen[0] if len(chosen) else workspace.analysis.result.centered.sd.argmax())
 

@@ -7,6 +7,7 @@ from components.figures.base.arrows import ellipse
 from components.figures.base.colours import OTHER
 from components.figures.base.formats import location, number
 from components.figures.base.plain import to_json
+from components.figures.base.theme import DARK, LIGHT
 from components.panels.frame import sidebar
 from components.panels.lab import EXPERIMENTS
 from components.panels.steps.views import STEPS
@@ -27,6 +28,7 @@ def assert_draws(workspace):
         figure = panel.figure(scene)
         assert figure.layout["meta"]["rows"] == len(workspace.analysis.rows)
         assert np.isfinite(figure.layout["yaxis"]["range"]).all()
+        # "malignant" is a group in one of the examples.
         assert "nan" not in str(panel.caption(scene)).replace("malignant", "")
         assert panel.math(scene)
     assert "null" not in to_json([pose.frame for pose in animation(scene)["poses"]])
@@ -66,6 +68,12 @@ def test_the_ellipse_is_one_standard_deviation_out():
     covariance = np.array([[4, 1.5], [1.5, 1]])
     points = ellipse(covariance)
     assert_allclose((points @ np.linalg.inv(covariance) * points).sum(1), 1)
+
+
+def test_both_themes_are_read_from_the_style_sheet():
+    assert len(LIGHT.components) == len(DARK.components) == 4
+    assert LIGHT.paper != DARK.paper
+    assert LIGHT.positive == DARK.positive  # which the dark theme does not repeat
 
 
 def test_a_group_keeps_its_colour_when_others_are_hidden(example, after):

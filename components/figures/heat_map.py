@@ -41,32 +41,34 @@ def heat_map_figure(
         insidetextanchor="middle",
         textangle=0,
         constraintext="none",
-        textfont={"color": theme.text, "size": theme.font_size - 1 - 2 * (len(rows) > 15)},
+        textfont={"color": theme.text, "size": theme.font_size - (3 if len(rows) > 15 else 1)},
         hovertext=[
             f"{literal(rows[r])}, {literal(columns[c])}: {number(v)}"
             for r, c, v in zip(down, across, shown, strict=True)
         ],
         hoverinfo="text",
+        meta="cells",
     )
 
-    def labelled(names: list[str], limits: list[float]) -> Props:
-        """Ticks go by position, since two shortened names may be the same."""
+    def named_axis(names: list[str], limits: list[float]) -> Props:
+        """An axis with a tick for each name, by position, since two shortened names may match."""
         ticks: Props = {
             "tickvals": list(range(len(names))),
             "ticktext": [literal(name, 18) for name in names],
         }
-        own = axis(
+        made = axis(
             "", theme, showgrid=False, zeroline=False, fixedrange=True, range=limits, **ticks
         )
-        own["tickfont"]["size"] -= 2 * (len(names) > 20)
-        return own
+        if len(names) > 20:
+            made["tickfont"]["size"] -= 2
+        return made
 
     return figure(
         [cells],
         scene.screen,
         rows=len(scene.result.rows),
-        xaxis=labelled(columns, [-0.5, len(columns) - 0.5]),
-        yaxis=labelled(rows, [len(rows) - 0.5, -0.5]),
+        xaxis=named_axis(columns, [-0.5, len(columns) - 0.5]),
+        yaxis=named_axis(rows, [len(rows) - 0.5, -0.5]),
         barmode="overlay",
         dragmode=False,
         margin=MARGIN | {"r": 26, "b": 26},
