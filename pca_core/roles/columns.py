@@ -13,7 +13,7 @@ from pca_core.roles.guesses import FEW_CODES, guess_roles
 from pca_core.roles.reasons import ColumnReason
 from pca_core.table import MISSING_LEVEL, Table
 
-STATED_ROLES: tuple[Role, ...] = ("active", "supplementary", "group", "label")
+STATED_ROLES: tuple[Role, ...] = ("active", "supplementary", "group", "label")  # the rest: ignored
 
 
 class Column(NamedTuple):
@@ -25,6 +25,7 @@ class Column(NamedTuple):
 
 @quietly
 def assign_roles(table: Table, chosen: Roles | None) -> list[Column]:
+    """Return each column with its role: the chosen one, or the guess if `chosen` is None."""
     guessed = [
         Column(name, role, reason, role)
         for name, (role, reason) in zip(table.names, guess_roles(table), strict=True)
@@ -45,33 +46,43 @@ def assign_roles(table: Table, chosen: Roles | None) -> list[Column]:
 
 
 def having(columns: Sequence[Column], role: Role) -> list[int]:
+    """Return the positions of the columns that have this role."""
     return [position for position, column in enumerate(columns) if column.role == role]
 
 
 def roles_of(columns: Sequence[Column]) -> Roles:
-    return _record(columns, [column.role for column in columns])
+    """Return the columns' present roles, in the form that a Recipe stores."""
+    return _as_ranges(columns, [column.role for column in columns])
 
 
 def with_role(columns: Sequence[Column], changed: Collection[int], role: Role) -> Roles:
-    return _record(
-        columns, [role if n in changed else column.role for n, column in enumerate(columns)]
-    )
+    """Return the roles that result from giving the `changed` columns this role."""
+    roles = [role if n in changed else column.role for n, column in enumerate(columns)]
+    return _as_ranges(columns, roles)
 
 
 def with_active(columns: Sequence[Column], active: Collection[int]) -> Roles:
-    """Exactly these active. One that stops being so gets its first role back, if it had another."""
+    """Return the roles that result from making exactly these columns active.
+
+    A column that stops being active gets its guessed role, or is supplementary if that was active.
+    """
 
     def idle_role(column: Column) -> Role:
         others = (role for role in (column.role, column.guess) if role != "active")
         return next(others, "supplementary")
 
     chosen = set(active)
-    return _record(
-        columns, ["active" if n in chosen else idle_role(c) for n, c in enumerate(columns)]
-    )
+    roles: list[Role] = [
+        "active" if n in chosen else idle_role(column) for n, column in enumerate(columns)
+    ]
+    return _as_ranges(columns, roles)
 
 
-def _record(columns: Sequence[Column], roles: list[Role]) -> Roles:
+def _as_ranges(columns: Sequence[Column], roles: list[Role]) -> Roles:
+    """Write one role for each column as the ranges that a Recipe stores.
+
+    `by_hand` keeps the user's choices that equal the guess, which would otherwise look guessed.
+    """
     stated = {
         name: write_ranges(n for n, role in enumerate(roles) if role == name)
         for name in map(str, STATED_ROLES)
@@ -85,6 +96,7 @@ def _record(columns: Sequence[Column], roles: list[Role]) -> Roles:
 
 
 def check_active(table: Table, columns: Sequence[Column]) -> None:
+    """Raise DataError unless at least two columns are active, and all of those hold numbers."""
     active = having(columns, "active")
     if text := [table.names[column] for column in active if not table.has_numbers(column)]:
         raise DataError(f"Only numbers can be active, and there is text in {messages.named(text)}.")
@@ -102,7 +114,10 @@ def check_active(table: Table, columns: Sequence[Column]) -> None:
 
 
 def best_group(table: Table, columns: Sequence[Column]) -> int | None:
-    """The group column to colour by: one named like a class, with few groups and no blanks."""
+    """Return the group column to colour by, or None if there is none.
+
+    Few groups count the most, then a name like a class's, then having no blanks.
+    """
 
     def merit(column: int) -> tuple[bool, bool, bool]:
         groups = table.groups(column)

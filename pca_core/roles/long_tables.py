@@ -1,4 +1,8 @@
-"""Recognize a table with one value a line, and find how to pivot it."""
+"""Recognize a table with one value a line, and find how to pivot it.
+
+A key is a column whose values repeat. A pivot takes its rows from one key and its columns from
+another.
+"""
 
 import re
 from itertools import combinations
@@ -21,32 +25,36 @@ VARIABLE = re.compile(
     r"([ _.]*(name|code|id))?"
 )
 TIME = re.compile(r"(?i)year|time([ _]period)?|date|month|day|week")
-LOOKED_AT_LINES, MOST_KEYS = 200_000, 25
+LOOKED_AT_LINES = 200_000
+GLANCED_AT_LINES = 5000  # for the quick tests that every table goes through
+MOST_KEYS = 25
 
 
 def find_long_table(table: Table, active: list[int]) -> Pivot | None:
-    """The pivot, if there is one column of measurements beside columns that say what each is."""
-    is_named = sum(bool(VALUE.fullmatch(table.names[column])) for column in active) == 1
-    if not 0 < len(active) <= (12 if is_named else 5) or len(table) < 6:
+    """Return a pivot if the table has one column of values, and keys that say what each is."""
+    has_value_name = sum(bool(VALUE.fullmatch(table.names[column])) for column in active) == 1
+    most_active = 12 if has_value_name else 5
+    if not 0 < len(active) <= most_active or len(table) < 6:
         return None
     lines, values = table.all_rows[:LOOKED_AT_LINES], _value_column(table, active)
     others = [column for column in active if column != values]
-    if not is_named and not all(
-        repeats(table, column, lines[:5000]) or TIME.fullmatch(table.names[column])
+    if not has_value_name and not all(
+        repeats(table, column, lines[:GLANCED_AT_LINES]) or TIME.fullmatch(table.names[column])
         for column in others
     ):
         return None  # the usual case, decided quickly
     keys = _keys(table, values, lines)
+    is_named_as_long = has_value_name and any(VARIABLE.fullmatch(table.names[key]) for key in keys)
     # With further measurements it is an ordinary table, unless the names say otherwise.
-    if others and not (is_named and any(VARIABLE.fullmatch(table.names[key]) for key in keys)):
-        is_one_a_line = combined_codes(table, keys, lines).max() > 0.9 * len(lines)
-        if not is_one_a_line or not all(_is_a_code(table, n, keys, lines) for n in others):
+    if others and not is_named_as_long:
+        keys_tell_lines_apart = combined_codes(table, keys, lines).max() > 0.9 * len(lines)
+        if not keys_tell_lines_apart or not all(_is_a_code(table, n, keys, lines) for n in others):
             return None
     return _best_pivot(table, keys, values, lines)
 
 
 def likely_pivot(table: Table) -> Pivot | None:
-    """The best pivot of a table that the user says is long."""
+    """Return the best pivot of a table that the user says is long, or None if there is none."""
     if not (numbers := np.flatnonzero(table.extents.present).tolist()):
         return None
     lines, values = table.all_rows[:LOOKED_AT_LINES], _value_column(table, numbers)
@@ -54,7 +62,7 @@ def likely_pivot(table: Table) -> Pivot | None:
 
 
 def splitting_columns(table: Table, how: Pivot) -> list[int]:
-    """The columns that tell apart the several values of a pivot's cells, the best first."""
+    """Return the keys that tell apart the several values in a pivot's cells, the best first."""
     placed = place_lines(table, how)
     cells = pd.factorize(placed.cells)[0]
     filled = int(cells.max()) + 1
@@ -62,21 +70,22 @@ def splitting_columns(table: Table, how: Pivot) -> list[int]:
         return []
 
     def gain(column: int) -> int:
+        """Count the further cells that would be filled if the pivot used this column too."""
         codes, levels = table.groups(column)
         return len(pd.unique(cells * len(levels) + codes[placed.lines])) - filled
 
     keys = _keys(table, how.values, placed.lines[:LOOKED_AT_LINES])
     gains = {column: gain(column) for column in keys if column not in (*how.rows, how.columns)}
-    return [
-        n for n in sorted(gains, key=gains.__getitem__, reverse=True) if gains[n] > 0.02 * filled
-    ]
+    useful = [column for column in gains if gains[column] > 0.02 * filled]
+    return sorted(useful, key=gains.__getitem__, reverse=True)
 
 
 def _value_column(table: Table, numbers: list[int]) -> int:
+    """Pick the column of measurements: by its name, else the most varied, else the last."""
+
     def merit(column: int) -> tuple[bool, int]:
-        return bool(VALUE.fullmatch(table.names[column])), _distinct(
-            table, column, table.all_rows[:5000]
-        )
+        has_value_name = bool(VALUE.fullmatch(table.names[column]))
+        return has_value_name, _distinct(table, column, table.all_rows[:GLANCED_AT_LINES])
 
     return max(reversed(numbers), key=merit)
 
@@ -94,13 +103,14 @@ def repeats(table: Table, column: int, lines: Indices) -> bool:
 
 
 def _wordiness(table: Table, column: int) -> float:
+    """Return the mean length of a column's distinct texts; 0 for a column of numbers."""
     if column not in table.texts:
         return 0
     return float(np.mean([len(level) for level in table.groups(column).levels[:100]]))
 
 
 def _keys(table: Table, values: int, lines: Indices) -> list[int]:
-    """The columns whose values repeat. Of a code and its wording, only the wording."""
+    """Return the columns whose values repeat. Of a code and its wording, only the wording stays."""
     by_pattern = {}
     possible = [
         column
@@ -113,7 +123,7 @@ def _keys(table: Table, values: int, lines: Indices) -> list[int]:
 
 
 def _is_a_code(table: Table, column: int, keys: list[int], lines: Indices) -> bool:
-    """Whether a column of numbers only restates a column of words, or counts the time."""
+    """Whether a column of numbers is no measurement: a time, a subject, or a code for a key."""
     if TIME.fullmatch(table.names[column]):
         return True
     if column in table.rated or not repeats(table, column, lines):
@@ -126,26 +136,30 @@ def _is_a_code(table: Table, column: int, keys: list[int], lines: Indices) -> bo
 
 
 def _best_pivot(table: Table, keys: list[int], values: int, lines: Indices) -> Pivot | None:
-    """The two keys that make the largest well-filled table."""
+    """Return the pivot on the two keys that make the largest well-filled table, if any do."""
     codes = {key: combined_codes(table, [key], lines) for key in keys}
     sizes = np.log1p(np.abs(np.nan_to_num(table.values[lines, values])))
 
     def fitness_as_columns(key: int) -> tuple[bool, bool, float]:
-        """Variables differ in their units, so they explain more of the values' sizes."""
         name = table.names[key]
+        # Variables differ in their units, so they explain more of the values' sizes.
         explained = share_between(sizes, codes[key].astype(np.uint32))
         return bool(VARIABLE.fullmatch(name)), not TIME.fullmatch(name), explained
 
     def merit(rows: int, columns: int) -> tuple[bool, bool, int] | None:
         height, width = int(codes[rows].max()) + 1, int(codes[columns].max()) + 1
         filled = len(pd.unique(codes[rows] * width + codes[columns]))
-        if height < 3 or filled < 1.5 * max(height, width) or filled < 0.05 * height * width:
+        is_nested = filled < 1.5 * max(height, width)  # as towns are in countries
+        is_sparse = filled < 0.05 * height * width
+        if height < 3 or is_nested or is_sparse:
             return None
-        return fitness[columns][0], not TIME.fullmatch(table.names[rows]) and width > 2, filled
+        names_variables = bool(VARIABLE.fullmatch(table.names[columns]))
+        has_usual_shape = not TIME.fullmatch(table.names[rows]) and width > 2
+        return names_variables, has_usual_shape, filled
 
     fitness = {key: fitness_as_columns(key) for key in keys}
     pairs = (sorted(pair, key=fitness.__getitem__) for pair in combinations(keys, 2))
-    merits = {(rows, columns): m for rows, columns in pairs if (m := merit(rows, columns))}
+    merits = {(rows, columns): found for rows, columns in pairs if (found := merit(rows, columns))}
     if not merits:
         return None
     rows, columns = max(merits, key=merits.__getitem__)

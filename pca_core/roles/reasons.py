@@ -50,12 +50,19 @@ class RowReason(StrEnum):
 
     @property
     def role(self) -> Literal["summary", "annotation", "data"]:
-        """A summary is computed from other rows, and an annotation only describes them."""
-        return "summary" if self in _SUMMARIES else "data" if self in _LEFT_OUT else "annotation"
+        """The kind of row: computed from other rows, describing them, or data that is left out."""
+        if self in _SUMMARIES:
+            return "summary"
+        return "data" if self in _LEFT_OUT else "annotation"
 
 
 _SUMMARIES = {
-    *(RowReason.SUM, RowReason.MEAN, RowReason.MEDIAN, RowReason.SPREAD),
-    *(RowReason.SMALLEST, RowReason.LARGEST, RowReason.COUNT),
+    RowReason.SUM,
+    RowReason.MEAN,
+    RowReason.MEDIAN,
+    RowReason.SPREAD,
+    RowReason.SMALLEST,
+    RowReason.LARGEST,
+    RowReason.COUNT,
 }
 _LEFT_OUT = {RowReason.UNEVEN, RowReason.HIDDEN, RowReason.CHOSEN}

@@ -8,7 +8,10 @@ from pca_core.table import Table, spell
 
 
 def row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
-    """The first label column, by preference one of text; else the rows' numbers, from 1."""
+    """Return a label for each of these rows, or their numbers from 1 if no column labels them.
+
+    Of several label columns, the first that holds text is preferred.
+    """
     label = min(having(columns, "label"), key=lambda n: n not in table.texts, default=None)
     if label is None and len(rows) == len(table):
         return pd.RangeIndex(1, len(rows) + 1, name="row")
@@ -21,6 +24,7 @@ def row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
 
 
 def spell_labels(labels: pd.Index) -> list[str]:
+    """Return the labels as text, with 3.0 written as "3"."""
     if pd.api.types.is_string_dtype(labels):
         return labels.tolist()
     return list(map(spell if labels.dtype.kind == "f" else str, labels.tolist()))

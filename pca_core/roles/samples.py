@@ -11,17 +11,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pca_core.blocks import Floats, evenly_spaced, quietly
+from pca_core.blocks import Floats, Mask, evenly_spaced, quietly
 from pca_core.preprocessing.transforms import allowing_empty
 from pca_core.reading.cells.numbers import UNIT
 from pca_core.roles.column_names import describes_samples, series_among
-from pca_core.roles.columns import Column
+from pca_core.roles.columns import Column, having
 from pca_core.roles.reasons import ColumnReason
 from pca_core.table import Table
 
 MOST_FEATURES = 200_000
-SAMPLED_ROWS, SAMPLED_CELLS, FEWEST_ROWS = 1500, 150_000, 3
-# Programs that give several numbers for each sample, in the order in which those are preferred.
+FEWEST_ROWS = 3
+FEWEST_SAMPLES = 3
+SAMPLED_ROWS, SAMPLED_CELLS = 1500, 150_000  # how much of a large table is looked at
+# Some programs write several of these for each sample. The earliest in the list is preferred.
 MEASURES = [
     *("lfq", "normali[sz]ed", "corrected", "intensit(y|ies)", "abundances?", "area", "height"),
     *("ibaq", "tpm", "[fr]pkm", "cpm", "signal", "quantity", "counts?", "peptides", "coverage"),
@@ -34,17 +36,23 @@ FEATURE_NAMES = re.compile(
 )
 YEAR = re.compile(r"^\D*(19|20)\d\d\D*$")
 NEVER_SAMPLES = {
-    *(ColumnReason.EMPTY, ColumnReason.BOOKKEEPING, ColumnReason.HIDDEN, ColumnReason.CHOSEN),
+    ColumnReason.EMPTY,
+    ColumnReason.BOOKKEEPING,
+    ColumnReason.HIDDEN,
+    ColumnReason.CHOSEN,
 }
 
 
 class Samples(NamedTuple):
-    choices: list[list[int]]  # the likeliest columns first; more if each sample has several numbers
-    features: str  # what the rows look like
+    choices: list[list[int]]  # sets of columns, the likeliest first; one for each measure
+    features: str  # a word for the rows, such as "genes"
 
 
 def possible_samples(table: Table, columns: list[Column]) -> list[int]:
-    """A sample may well be constant or look like codes; those were guesses about a variable."""
+    """Return the columns that could be samples: the active ones, and most others of numbers.
+
+    A sample may well be constant or look like class codes, which only speaks against a variable.
+    """
     return [
         position
         for position, column in enumerate(columns)
@@ -60,57 +68,82 @@ def possible_samples(table: Table, columns: list[Column]) -> list[int]:
 @quietly
 @allowing_empty()
 def find_samples(table: Table, columns: list[Column]) -> Samples | None:
-    """The columns that look like samples, if any do."""
+    """Return the columns that look like samples, or None if the table seems the right way round."""
     possible = possible_samples(table, columns)
-    if len(possible) < 3 or not FEWEST_ROWS <= len(table) <= MOST_FEATURES:
+    if len(possible) < FEWEST_SAMPLES or not FEWEST_ROWS <= len(table) <= MOST_FEATURES:
         return None
     reasons = {column.reason for column in columns}
     features = _feature_word(table, columns)
-    if (len(table) < max(5, len(possible) / 4) and not features) or ColumnReason.DATES in reasons:
+    is_short = len(table) < max(5, len(possible) / 4)
+    if (is_short and not features) or ColumnReason.DATES in reasons:
         return None
-    years = [name for column in possible if YEAR.search(name := table.names[column])]
-    if series_among(table.names, possible) or len(years) > 0.8 * len(possible):
+    if _is_series(table.names, possible):
         return None
+
     rows = evenly_spaced(len(table), min(SAMPLED_ROWS, max(50, SAMPLED_CELLS // len(possible))))
     values = table.values[rows]
-    choices = _by_measure(table.names, possible) or [possible]
+    likeliest, *alternatives = _by_measure(table.names, possible) or [possible]
     # A few rows, or counts that are nearly all 0, say little; so the rows' names must decide.
-    says_little = len(table) < min(10, len(possible)) or np.mean(values[:, choices[0]] == 0) > 0.7
-    block = (
-        choices[0] if features and says_little else _alike_block(values, table.names, choices[0])
-    )
-    if len(block) < 3:
+    says_little = len(table) < min(10, len(possible)) or np.mean(values[:, likeliest] == 0) > 0.7
+    block = likeliest if features and says_little else _alike_block(values, table.names, likeliest)
+    if len(block) < FEWEST_SAMPLES:
         return None
     if ColumnReason.AXIS in reasons:
         return Samples([block], "points of a spectrum")
-    is_named = any(c.role == "label" and c.reason != ColumnReason.COUNTER for c in columns)
-    if _is_evident(values[:, block], table, block, is_named, bool(features)):
-        return Samples([block, *choices[1:3]], features or "features")
+    has_row_names = any(
+        column.role == "label" and column.reason != ColumnReason.COUNTER for column in columns
+    )
+    if features or _is_evident(values[:, block], table, block, has_row_names):
+        return Samples([block, *alternatives[:2]], features or "features")
     return None
 
 
-def _is_evident(
-    values: Floats, table: Table, block: list[int], is_named: bool, has_feature_names: bool
-) -> bool:
-    """Columns that are merely alike may be marks in exams; it takes more to suggest samples."""
-    agreement, is_tall = float(np.median(_agreements(values))), len(table) > len(block)
-    if has_feature_names:
-        return True
-    if not is_tall or not (is_named or len(table) >= 1000):
+def _is_series(names: tuple[str, ...], columns: list[int]) -> bool:
+    """Whether the columns are named as the points of a spectrum, or nearly all by years."""
+    years = sum(bool(YEAR.search(names[column])) for column in columns)
+    return bool(series_among(names, columns)) or years > 0.8 * len(columns)
+
+
+def _is_evident(values: Floats, table: Table, block: list[int], has_row_names: bool) -> bool:
+    """Whether alike columns are samples, though nothing calls the rows features.
+
+    Marks in exams are alike too, so it takes more signs. `values` holds the block's columns.
+    """
+    is_tall = len(table) > len(block)
+    if not is_tall or not (has_row_names or len(table) >= 1000):
         return False
+    agreement = float(np.median(_agreements(values)))
     if any(_names_groups([row[column] for column in block]) for row in table.annotations):
         return agreement > 0.5
-    levels = np.nanmean(np.abs(values), axis=1)
-    low, high = np.nanpercentile(levels[levels > 0], [5, 95]) if (levels > 0).any() else (1, 1)
-    spans_magnitudes = high > 15 * low and not (values < 0).any()
-    stems = [re.sub(r"\d+", "#", table.names[column]) for column in block]
-    is_numbered = all("#" in stem for stem in stems) and len(set(stems)) <= len(stems) / 2
-    if np.ptp(np.log(np.nanmean(np.abs(values), axis=0))) > np.log(5) and not is_numbered:
+    is_numbered = _are_numbered([table.names[column] for column in block])
+    if _columns_differ_in_size(values) and not is_numbered:
         return False  # counts of different things, such as games, hits and runs
-    signs = sum([spans_magnitudes, is_numbered, len(table) >= 500, agreement > 0.95])
-    if is_numbered and spans_magnitudes and is_named and len(table) >= 100:
+    spans_magnitudes = _rows_span_magnitudes(values)
+    if is_numbered and spans_magnitudes and has_row_names and len(table) >= 100:
         return agreement > 0.3  # sparse counts agree less
-    return agreement > 0.8 and signs >= 2 + (not is_named) and len(block) >= 4
+    signs = sum([spans_magnitudes, is_numbered, len(table) >= 500, agreement > 0.95])
+    signs_needed = 2 if has_row_names else 3
+    return agreement > 0.8 and signs >= signs_needed and len(block) >= 4
+
+
+def _are_numbered(names: list[str]) -> bool:
+    """Whether the names are a few stems with numbers, such as wt_1, wt_2, ko_1 and ko_2."""
+    stems = [re.sub(r"\d+", "#", name) for name in names]
+    return all("#" in stem for stem in stems) and len(set(stems)) <= len(stems) / 2
+
+
+def _columns_differ_in_size(values: Floats) -> bool:
+    """Whether one column's values are, on average, over five times as large as another's."""
+    return bool(np.ptp(np.log(np.nanmean(np.abs(values), axis=0))) > np.log(5))
+
+
+def _rows_span_magnitudes(values: Floats) -> bool:
+    """Whether the values are amounts, over 15 times as large in the high rows as in the low."""
+    levels = np.nanmean(np.abs(values), axis=1)
+    if (values < 0).any() or not (levels > 0).any():
+        return False
+    low, high = np.nanpercentile(levels[levels > 0], [5, 95])
+    return bool(high > 15 * low)
 
 
 def _names_groups(cells: list[str]) -> bool:
@@ -121,65 +154,86 @@ def _names_groups(cells: list[str]) -> bool:
 
 
 def _feature_word(table: Table, columns: list[Column]) -> str | None:
-    """What the rows are, if the columns that name them say so."""
-    naming = [n for n, column in enumerate(columns) if column.role == "label"][:6]
-    if 0 in table.texts and describes_samples(table.texts[0][0]) and naming[:1] == [0]:
-        first_row = table.values[0]
-        if len(np.unique(first_row[~np.isnan(first_row)])) <= len(table.names) / 2:
-            return "features"  # under a row such as "Label,0,0,1,1"
+    """Return a word for the rows, such as "genes", if the columns that name them suggest one."""
+    labels = having(columns, "label")[:6]
+    if labels[:1] == [0] and _first_row_describes_samples(table):
+        return "features"
     rows = np.arange(len(table))[evenly_spaced(len(table), 20)]
-    for column in sorted({0, *naming}):
+    for column in sorted({0, *labels}):
         if columns[column].role == "group" or np.nansum(table.values[rows, column] % 1):
             continue
-        texts = [table.names[column]] if FEATURE_NAMES.search(table.names[column]) else []
+        if FEATURE_NAMES.search(table.names[column]):
+            return _plural_in(table.names[column])
         cells = [cell for cell in table.cells(column, rows) if FEATURE_NAMES.search(cell)]
-        if found := texts or (cells if len(cells) > len(rows) / 2 else []):
-            known = re.search(r"(?i)gene|probe|protein|peptide|metabolite|transcript", found[0])
-            return f"{known[0].lower()}s" if known else "features"
+        if len(cells) > len(rows) / 2:
+            return _plural_in(cells[0])
     return None
 
 
+def _first_row_describes_samples(table: Table) -> bool:
+    """Whether the first row puts the columns into groups, as "Label,0,0,1,1" does."""
+    if 0 not in table.texts or not describes_samples(table.texts[0][0]):
+        return False
+    first_row = table.values[0]
+    return len(np.unique(first_row[~np.isnan(first_row)])) <= len(table.names) / 2
+
+
+def _plural_in(name: str) -> str:
+    """Return "genes" for a name such as "gene_id", and "features" if it names no known kind."""
+    known = re.search(r"(?i)gene|probe|protein|peptide|metabolite|transcript", name)
+    return f"{known[0].lower()}s" if known else "features"
+
+
 def _by_measure(names: tuple[str, ...], possible: list[int]) -> list[list[int]]:
-    """Columns such as "Intensity A" and "Peptides A", by what they measure."""
+    """Group columns such as "Intensity A" and "Peptides A" by what they measure."""
+    if len(possible) > 5000:  # too many names to search
+        return []
     patterns = [re.compile(rf"(?i)(?<![a-z]){measure}(?![a-z])") for measure in MEASURES]
     families: list[list[int]] = [[] for _ in MEASURES]
-    for column in possible if len(possible) <= 5000 else []:
+    for column in possible:
         for family, pattern in zip(families, patterns, strict=True):
             if pattern.search(names[column]):
-                family += [] if pattern.fullmatch(names[column]) else [column]  # not the total
+                if not pattern.fullmatch(names[column]):  # a bare "Intensity" is the total
+                    family.append(column)
                 break
-    return [family for family in families if len(family) >= 3]
+    return [family for family in families if len(family) >= FEWEST_SAMPLES]
 
 
 def _alike_block(values: Floats, names: tuple[str, ...], possible: list[int]) -> list[int]:
-    """From the first to the last column that is like the typical one, with their namesakes.
+    """Return the columns from the first typical one to the last, and others named as those are.
 
-    An odd column in between stays, since a failed sample is just what a PCA should show.
+    An odd column in between stays, since a failed sample is just what a PCA should show. The list
+    is empty if too few columns are alike.
     """
     part = values[:, possible]
-    positive = np.log10(np.where(part > 0, part, np.nan))
-    is_skewed = np.nanmean(part) > 1.5 * np.nanmedian(np.where(part > 0, part, np.nan))
-    scaled = positive if is_skewed and not (part < 0).mean() > 0.01 else part
-    middles, spreads = np.nanmean(scaled, axis=0), np.nanstd(scaled, axis=0)
-    spread, agreements = np.nanmedian(spreads), _agreements(part)
-    is_alike = (
-        (np.abs(middles - np.nanmedian(middles)) < 0.8 * spread)
-        & (np.abs(np.log(spreads / spread)) < np.log(2))
-        & (agreements > np.median(agreements) - 0.35)
-    )
-    if is_alike.sum() < max(3, 0.4 * len(possible)):
+    is_typical = _are_typical(part)
+    if is_typical.sum() < max(FEWEST_SAMPLES, 0.4 * len(possible)):
         return []
-    first, last = np.flatnonzero(is_alike)[[0, -1]].tolist()
-    shapes = [_shape(names[column]) for column in possible]
+    first, last = np.flatnonzero(is_typical)[[0, -1]].tolist()
+    shapes = [_name_shape(names[column]) for column in possible]
     known = set(shapes[first : last + 1])
     block = [n for n, shape in enumerate(shapes) if first <= n <= last or shape in known]
-    if is_alike[block].mean() < 0.6:
+    if is_typical[block].mean() < 0.6:
         return []
     return [possible[n] for n in block if not _sums_up(part, n, block)]
 
 
-def _shape(name: str) -> str:
-    """What names such as "wt_1" and "ko_12" have in common; a name with no number stays."""
+def _are_typical(values: Floats) -> Mask:
+    """Mark the columns that are near the median column in level, spread and order of the rows."""
+    positive = np.where(values > 0, values, np.nan)
+    is_skewed = np.nanmean(values) > 1.5 * np.nanmedian(positive)
+    is_signed = (values < 0).mean() > 0.01
+    scaled = np.log10(positive) if is_skewed and not is_signed else values
+    levels, spreads = np.nanmean(scaled, axis=0), np.nanstd(scaled, axis=0)
+    usual_spread, agreements = np.nanmedian(spreads), _agreements(values)
+    has_usual_level = np.abs(levels - np.nanmedian(levels)) < 0.8 * usual_spread
+    has_usual_spread = np.abs(np.log(spreads / usual_spread)) < np.log(2)
+    has_usual_order = agreements > np.median(agreements) - 0.35
+    return np.asarray(has_usual_level & has_usual_spread & has_usual_order)
+
+
+def _name_shape(name: str) -> str:
+    """Return "a_#" for names such as "wt_1" and "ko_12"; a name with no number is unchanged."""
     return re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "#", name)) if re.search(r"\d", name) else name
 
 
@@ -195,7 +249,7 @@ def _sums_up(part: Floats, column: int, block: list[int]) -> bool:
 
 
 def _agreements(values: Floats) -> Floats:
-    """For each column, the correlation of its ranks with the other columns' mean ranks."""
+    """Return the correlation of each column's ranks with the other columns' mean ranks."""
     ranks = pd.DataFrame(values).rank(pct=True).to_numpy()
     ranks = np.nan_to_num(ranks - np.nanmean(ranks, axis=0))
     others = ranks.sum(axis=1, keepdims=True) - ranks

@@ -6,18 +6,22 @@ from pca_core.blocks import Floats, Indices
 from pca_core.errors import DataError
 from pca_core.table import Table
 
-LOOKED_AT = 200
+TESTED_COLUMNS = 200  # of a larger matrix, only the top left corner is tested
+MOST_EXTRA_COLUMNS = 3  # of numbers beside the matrix, such as means or row numbers
 
 
 def refuse_square_matrix(table: Table) -> None:
-    """Its rows are variables, so a PCA of it would plot something that nobody observed."""
+    """Raise DataError if the table is a matrix of correlations, covariances or distances.
+
+    Its rows are not observations, so a PCA of it would plot something that nobody observed.
+    """
     numeric = np.flatnonzero(table.extents.present > 0)
     height = len(table)
-    if height < 3 or not height <= len(numeric) <= height + 3:
+    if height < 3 or not height <= len(numeric) <= height + MOST_EXTRA_COLUMNS:
         return
-    # Columns of means or of row numbers may stand on either side.
+    # The extra columns may stand on either side.
     for first in range(len(numeric) - height + 1):
-        columns = numeric[first : first + min(height, LOOKED_AT)]
+        columns = numeric[first : first + min(height, TESTED_COLUMNS)]
         if kind := _kind_of(table.values[: len(columns), columns], _is_named_alike(table, columns)):
             raise DataError(
                 f"This is a {kind} matrix of {height:,} by {height:,}, so it has no observations "
@@ -26,6 +30,10 @@ def refuse_square_matrix(table: Table) -> None:
 
 
 def _kind_of(square: Floats, is_named_alike: bool) -> str | None:
+    """Return "correlation", "distance" or "covariance" for such a matrix, and otherwise None.
+
+    One triangle may be blank. Only correlations are recognized without matching names.
+    """
     diagonal, mirrored = np.diag(square), square.T
     is_mirrored = np.isclose(square, mirrored, rtol=1e-4) | np.isnan(square) | np.isnan(mirrored)
     others = square[~np.eye(len(square), dtype=bool)]
@@ -38,7 +46,8 @@ def _kind_of(square: Floats, is_named_alike: bool) -> str | None:
         return None
     if not diagonal.any() and others.min() > 0:
         return "distance"
-    return "covariance" if (square**2 > np.outer(diagonal, diagonal)).sum() == 0 else None
+    implies_correlation_over_1 = (square**2 > np.outer(diagonal, diagonal)).any()
+    return None if implies_correlation_over_1 else "covariance"
 
 
 def _is_named_alike(table: Table, columns: Indices) -> bool:

@@ -1,3 +1,5 @@
+"""Which role each column is given, from its name and its values."""
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -65,9 +67,8 @@ def test_a_measurement_beside_a_spectrum_is_supplementary(read):
 
 
 def test_the_best_group_is_the_class(read):
-    table = read(
-        MEASURED.assign(site=list("ab") * 30, diagnosis=list("xyz") * 20).to_csv(index=False)
-    )
+    frame = MEASURED.assign(site=list("ab") * 30, diagnosis=list("xyz") * 20)
+    table = read(frame.to_csv(index=False))
     assert table.names[best_group(table, assign_roles(table, None))] == "diagnosis"
 
 
