@@ -35,7 +35,7 @@ RULES = [
 
 
 def open_questions(situation: Situation, answered: Collection[str] = ()) -> Iterator[Question]:
-    """The questions whose topics have not been answered, each worked out only when it is due."""
+    """Yield the questions whose topics are not yet answered, running each rule only when due."""
     for rule in RULES:
         # Statistics of empty columns are NaN, which no rule mistakes for evidence.
         with allowing_empty():

@@ -1,4 +1,4 @@
-"""Doubts that the reader had about some cells and rows."""
+"""Questions about the cells and rows that the reader could not decide on."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,24 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from pca_core import messages
-from pca_core.blocks import evenly_spaced
+from pca_core.blocks import Floats, evenly_spaced
 from pca_core.questions.question import Question, Situation
 from pca_core.roles.reasons import ColumnReason
 from pca_core.table import spell
 
-# What a column is ignored for if most of its cells are dashes or marks.
+# A column that is mostly dashes or marks is ignored for these reasons, but an answer may revive it.
 GAPPY = {ColumnReason.MOSTLY_EMPTY, ColumnReason.CONSTANT}
 
 
 def hidden_cells(now: Situation) -> Question | None:
+    """Ask whether to leave out the rows, and the columns of numbers, that the sheet hides."""
     rows, columns = now.file.doubts.hidden_rows, now.file.doubts.hidden_columns
     names = [now.file.names[column] for column in columns if now.file.extents.present[column]]
     if now.dialect.hidden == "skip" or not (rows or names):
         return None
     parts = [messages.count(rows, "row")] if rows else []
-    parts += (
-        [f"the column{'s' if len(names) > 1 else ''} {messages.named(names, 3)}"] if names else []
-    )
+    if names:
+        noun = "columns" if len(names) > 1 else "column"
+        parts.append(f"the {noun} {messages.named(names, 3)}")
     return Question(
         "hidden",
         f"The sheet hides {' and '.join(parts)}. Leave out what is hidden?",
@@ -32,6 +33,11 @@ def hidden_cells(now: Situation) -> Question | None:
 
 
 def possible_summaries(now: Situation) -> Question | None:
+    """Ask whether to set aside rows that may be totals or detection limits.
+
+    The evidence is their name, place or size, where `find_summaries` found no arithmetic to confirm
+    it.
+    """
     if not (doubted := now.file.doubts.summaries) or now.recipe.pivot:
         return None
     lines, names = zip(*doubted, strict=True)
@@ -48,7 +54,11 @@ def possible_summaries(now: Situation) -> Question | None:
 
 
 def dashes_for_zero(now: Situation) -> Question | None:
-    """Where 0 is never written, though the values come close to it."""
+    """Ask whether a dash means 0.
+
+    The evidence is that most dashes stand in columns that never hold a 0, though their values come
+    close to it.
+    """
     dashed = _in_use(now, now.file.doubts.dashes)
     if now.dialect.dashes == "zero" or not dashed:
         return None
@@ -56,13 +66,13 @@ def dashes_for_zero(now: Situation) -> Question | None:
     def lacks_only_zero(column: int) -> bool:
         sizes = np.abs(now.file.values[:, column])
         smallest = np.nanmin(sizes)
-        return bool(smallest == 1 or 0 < smallest < 0.35 * np.nanmean(sizes))
+        comes_near_zero = 0 < smallest < 0.35 * np.nanmean(sizes)
+        return bool(smallest == 1 or comes_near_zero)
 
     total = sum(dashed.values())
     tested = list(dashed)[:200]
-    if sum(dashed[n] for n in tested if lacks_only_zero(n)) < 0.7 * sum(
-        map(dashed.__getitem__, tested)
-    ):
+    supporting = sum(dashed[column] for column in tested if lacks_only_zero(column))
+    if supporting < 0.7 * sum(dashed[column] for column in tested):
         return None
     names = messages.named([now.file.names[column] for column in dashed], 3)
     return Question(
@@ -77,24 +87,29 @@ def dashes_for_zero(now: Situation) -> Question | None:
 
 
 def undetected_values(now: Situation) -> Question | None:
+    """Ask whether marks such as "<LOD" or "ND" mean a trace, if a column in use holds any."""
     marked = _in_use(now, now.file.doubts.undetected)
     if now.dialect.undetected == "half" or not marked:
         return None
     names = messages.named([now.file.names[column] for column in marked], 3)
+    options = ["--undetected", "half"]
     return Question(
         "undetected",
         f'A mark such as "<LOD" or "ND" stands in {messages.count(sum(marked.values()), "cell")} '
         f"of {names}, with no limit given. Does it mean too little to detect?",
         [
-            now.reading(
-                "Yes: use half the smallest value", ["--undetected", "half"], undetected="half"
-            ),
+            now.reading("Yes: use half the smallest value", options, undetected="half"),
             now.as_is("No, it is missing"),
         ],
     )
 
 
 def possible_codes(now: Situation) -> Question | None:
+    """Ask whether a number such as 9 or 999 is a code for a missing value.
+
+    The evidence is that it looks like a code and lies apart from its column's other values, though
+    not so clearly that the reader blanked it.
+    """
     in_use = _in_use(now, [(column, 1) for column, _ in now.file.doubts.codes])
     doubted = [
         (column, value)
@@ -121,22 +136,24 @@ def possible_codes(now: Situation) -> Question | None:
 
 
 def blanks_for_zero(now: Situation) -> Question | None:
-    """Counts that start at 1, with many gaps and never a 0."""
+    """Ask whether a blank means 0.
+
+    The evidence is that a third or more of the columns have gaps, and hold counts that start at 1.
+    """
     file = now.file
     if now.dialect.blanks == "zero" or now.recipe.pivot:
         return None
     present, low, high = file.extents
     gappy = np.flatnonzero((present > 0) & (present < 0.95 * len(file)))
     gappy = np.setdiff1d(gappy, [*file.texts, *file.converted, *dict(file.doubts.dashes)])
-    if len(gappy) < max(2, np.count_nonzero(present) / 3) or np.median(low[gappy]) != 1:
+    if len(gappy) < max(2, np.count_nonzero(present) / 3):
+        return None
+    if np.median(low[gappy]) != 1 or low[gappy].min() <= 0:
         return None
     sample = file.values[evenly_spaced(len(file), 2000), gappy[:500]]
-    blanks = len(file) * len(gappy) - int(present[gappy].sum())
-    # Unlike ratings, counts thin out from 1 upwards and have no common ceiling.
-    is_rating = np.mean(high[gappy] == np.median(high[gappy])) > 0.7 and high[gappy].max() <= 11
-    is_rating &= high[gappy].max() > 1  # ticks are all 1
-    if low[gappy].min() <= 0 or np.nansum(sample % 1) or is_rating:
+    if np.nansum(sample % 1) or _are_tops_of_a_scale(high[gappy]):
         return None
+    blanks = len(file) * len(gappy) - int(present[gappy].sum())
     return Question(
         "blanks",
         f"The counts in {messages.named([file.names[n] for n in gappy], 3)} start at 1, with "
@@ -148,12 +165,26 @@ def blanks_for_zero(now: Situation) -> Question | None:
     )
 
 
+def _are_tops_of_a_scale(highest: Floats) -> bool:
+    """Whether columns with these largest values share a low ceiling, as ratings do.
+
+    Counts have no common ceiling, and columns that hold nothing but 1 are ticks.
+    """
+    is_shared = np.mean(highest == np.median(highest)) > 0.7
+    return bool(is_shared and 1 < highest.max() <= 11)
+
+
 def second_table(now: Situation) -> Question | None:
+    """Ask whether to leave out what may be a second table under the first.
+
+    The evidence is a line of names among the numbers that is not the header again.
+    """
     line, lines = now.file.doubts.second_header, now.file.lines
     if line is None or lines is None:
         return None
     below = lines[lines >= line].tolist()
-    options, set_aside = ["--set-aside", f"{line}-{below[-1]}"], (*now.dialect.set_aside, *below)
+    options = ["--set-aside", f"{line}-{below[-1]}"]
+    set_aside = (*now.dialect.set_aside, *below)
     return Question(
         "second table",
         f"Line {line:,} looks like another header, whose names differ from the first in wording or "
@@ -166,7 +197,7 @@ def second_table(now: Situation) -> Question | None:
 
 
 def _in_use(now: Situation, counts: Sequence[tuple[int, int]]) -> dict[int, int]:
-    """Without the columns that the PCA would not use anyway."""
+    """Return (column, count) pairs as a dict, without columns that the PCA would not use anyway."""
     if now.recipe.pivot:
         return {column: count for column, count in counts if column == now.recipe.pivot.values}
     return {

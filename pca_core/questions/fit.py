@@ -1,38 +1,38 @@
-"""Doubts that show only once the table has been fitted."""
+"""Questions that arise only once the table has been fitted."""
 
 import numpy as np
 
 from pca_core import messages
-from pca_core.blocks import evenly_spaced
+from pca_core.blocks import Floats, Indices, evenly_spaced
 from pca_core.questions.question import Question, Situation
 from pca_core.statistics.descriptions import is_curve
 
+SAMPLED_CELLS = 5_000_000
+
 
 def gappy_column(now: Situation) -> Question | None:
-    """One column alone costs a good part of the rows."""
+    """Ask whether to leave out a column whose gaps cause many rows to be dropped or filled in.
+
+    The evidence is that at least 15% of the rows lack this column and no other.
+    """
     analysis = now.analysis
     if not analysis or now.recipe.missing != "auto" or len(analysis.active) < 3:
         return None
     incomplete = np.union1d(analysis.incomplete, analysis.rows[analysis.imputed])
     rows = len(analysis.rows) + len(analysis.incomplete)
-    if len(incomplete) < max(4, 0.15 * rows):
+    many_rows = max(4, 0.15 * rows)
+    if len(incomplete) < many_rows:
         return None
-    sample = incomplete[
-        evenly_spaced(len(incomplete), max(1000, 5_000_000 // len(analysis.active)))
-    ]
-    cells = now.table.values[np.ix_(sample, analysis.active)]
-    gaps = np.isnan(cells) | np.isin(cells, now.recipe.missing_codes)
-    sole_gaps = gaps[gaps.sum(axis=1) == 1].sum(axis=0) * len(incomplete) / len(sample)
-    if sole_gaps.max() < max(4, 0.15 * rows):
+    sole_gaps = _sole_gaps(now, incomplete, analysis.active)
+    if sole_gaps.max() < many_rows:
         return None
     column = int(analysis.active[sole_gaps.argmax()])
     name = messages.quoted(now.table.names[column])
     is_filled = analysis.imputed.any()
     answers = [now.giving_role("Leave it out", [column], "supplementary")]
     if not is_filled:
-        answers.append(
-            now.preparing("Fill the gaps", ["--missing", "iterative"], missing="iterative")
-        )
+        fill = now.preparing("Fill the gaps", ["--missing", "iterative"], missing="iterative")
+        answers.append(fill)
     return Question(
         f"gaps {column}",
         f"{sole_gaps.max() / rows:.0%} of the rows lack only {name}, "
@@ -41,7 +41,19 @@ def gappy_column(now: Situation) -> Question | None:
     )
 
 
+def _sole_gaps(now: Situation, incomplete: Indices, active: Indices) -> Floats:
+    """Estimate, for each active column, how many of the incomplete rows lack only that one."""
+    sample = incomplete[evenly_spaced(len(incomplete), max(1000, SAMPLED_CELLS // len(active)))]
+    cells = now.table.values[np.ix_(sample, active)]
+    gaps = np.isnan(cells) | np.isin(cells, now.recipe.missing_codes)
+    return np.asarray(gaps[gaps.sum(axis=1) == 1].sum(axis=0) * len(incomplete) / len(sample))
+
+
 def dominant_column(now: Situation) -> Question | None:
+    """Ask whether to standardize, when one column decides an unstandardized PCA.
+
+    The evidence is that it makes up 95% of PC1, which in turn holds 90% of the variance.
+    """
     if not now.analysis or now.recipe.scale == "standardize":
         return None
     result = now.analysis.result
@@ -61,6 +73,10 @@ def dominant_column(now: Situation) -> Question | None:
 
 
 def standardized_spectrum(now: Situation) -> Question | None:
+    """Ask whether only to center columns that are being standardized.
+
+    The evidence is that they form one curve, as `is_curve` judges, and so may share a unit.
+    """
     if not now.analysis or now.recipe.scale != "standardize" or not is_curve(now.analysis.result):
         return None
     return Question(

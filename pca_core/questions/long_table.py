@@ -1,4 +1,4 @@
-"""Doubts about a table with one value a line."""
+"""Questions about a long table, which has one value a line, before and after its pivot."""
 
 import re
 from dataclasses import replace
@@ -13,31 +13,42 @@ from pca_core.ranges import write_names, write_words
 from pca_core.recipe import Keep, Pivot
 from pca_core.roles.long_tables import find_long_table, splitting_columns
 
-WHOLE = re.compile(r"(?i)_?(total|tot|t|all|both|overall)\b.*|btsx")
+# Levels that stand for all the others together; BTSX is the WHO's code for both sexes.
+TOTAL_LEVEL = re.compile(r"(?i)_?(total|tot|t|all|both|overall)\b.*|btsx")
 
 
 def one_value_a_line(now: Situation) -> Question | None:
+    """Ask whether to pivot the table, and which way round.
+
+    The evidence, weighed by `find_long_table`, is a single column of measurements beside two
+    columns whose repeated values could name the rows and the columns.
+    """
     table = now.table
     if table.is_reshaped or not (how := find_long_table(table, now.active)):
         return None
-    values = how.values
-    rows, columns = (len(table.groups(column).levels) for column in (how.rows[0], how.columns))
-    names = [messages.quoted(table.names[column]) for column in (values, *how.rows, how.columns)]
-    turned = Pivot((how.columns,), how.rows[0], values)
+    height, width = (len(table.groups(key).levels) for key in (how.rows[0], how.columns))
+    value_name, row_name, column_name = (
+        messages.quoted(table.names[column]) for column in (how.values, how.rows[0], how.columns)
+    )
+    turned = Pivot((how.columns,), how.rows[0], how.values)
     return Question(
         "long",
-        f"This looks like a long table, with one {names[0]} a line for each {names[1]} ({rows:,}) "
-        f"and {names[2]} ({columns:,}). Pivot it, so that each {names[1]} is a row?",
+        f"This looks like a long table, with one {value_name} a line for each {row_name} "
+        f"({height:,}) and {column_name} ({width:,}). Pivot it, so that each {row_name} is a row?",
         [
             _pivoting(now, "Yes, pivot", how),
-            _pivoting(now, f"A row for each {names[2]}", turned),
+            _pivoting(now, f"A row for each {column_name}", turned),
             now.as_is("No"),
         ],
     )
 
 
 def several_values(now: Situation) -> Question | None:
-    """After a pivot: cells with several values, which another column tells apart."""
+    """Ask which value to use where a pivot puts several into one cell.
+
+    The evidence is another column that tells them apart. The answers keep one of its levels (a
+    total, else the commonest), give each level a row, or take the mean.
+    """
     if not (how := now.recipe.pivot) or not (splitting := splitting_columns(now.file, how)):
         return None
     table, placed, column = now.file, place_lines(now.file, how), splitting[0]
@@ -46,7 +57,7 @@ def several_values(now: Situation) -> Question | None:
     codes, levels = table.groups(column)
     sizes = np.bincount(codes[placed.lines], minlength=len(levels))
     present = np.flatnonzero(sizes).tolist()
-    best = max(present, key=lambda n: (bool(WHOLE.fullmatch(levels[n])), sizes[n], n))
+    best = max(present, key=lambda n: (bool(TOTAL_LEVEL.fullmatch(levels[n])), sizes[n], n))
     name, typed = messages.quoted(table.names[column]), write_names([column], table.names)
     only = replace(how, where=(*how.where, Keep(column, (levels[best],))))
     filtering = Answer(
@@ -55,9 +66,8 @@ def several_values(now: Situation) -> Question | None:
         now.recipe.pivoted(only),
         ["--where", f"{typed}={write_words([levels[best]])}"],
     )
-    separating = _pivoting(
-        now, f"A row for each {name} too", replace(how, rows=(*how.rows, column))
-    )
+    by_both = replace(how, rows=(*how.rows, column))
+    separating = _pivoting(now, f"A row for each {name} too", by_both)
     is_partial = sizes[best] < 0.5 * filled  # then a filter would lose most of the table
     return Question(
         f"several {column}",
@@ -72,14 +82,19 @@ def several_values(now: Situation) -> Question | None:
 
 
 def absent_lines(now: Situation) -> Question | None:
-    """After a pivot: counts that start at 1, and many cells with no line at all."""
+    """Ask whether a pivot's cells that have no line in the file are 0.
+
+    The evidence is that the values are counts from 1, and that at least a tenth of the cells have
+    no line.
+    """
     if not (how := now.recipe.pivot) or how.absent == "zero":
         return None
     placed = place_lines(now.file, how)
     values = now.file.values[placed.lines, how.values]
     size = (placed.row.max() + 1) * (placed.column.max() + 1)
     absent = size - len(pd.unique(placed.cells))
-    if values.min() != 1 or (values % 1).any() or absent < 0.1 * size:
+    are_counts_from_1 = values.min() == 1 and not (values % 1).any()
+    if not are_counts_from_1 or absent < 0.1 * size:
         return None
     zeros = now.recipe.pivoted(replace(how, absent="zero"))
     return Question(

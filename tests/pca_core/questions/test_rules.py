@@ -39,6 +39,7 @@ def csv(frame):
 
 
 def beside(**columns):
+    """Return a CSV with these columns in front of the ordinary measurements."""
     return csv(pd.concat([pd.DataFrame(columns), MEASURED], axis=1))
 
 
@@ -59,9 +60,8 @@ def situation(table, dialect=Dialect(), recipe=Recipe()):
 
 
 def topics(table, recipe=Recipe()):
-    return [
-        question.topic.split()[0] for question in open_questions(situation(table, recipe=recipe))
-    ]
+    questions = open_questions(situation(table, recipe=recipe))
+    return [question.topic.split()[0] for question in questions]
 
 
 FEATURES = COUNTS.assign(length=RANDOM.uniform(300, 9000, 200).round(), score=RANDOM.random(200))
@@ -73,8 +73,9 @@ NINES = pd.DataFrame(RANDOM.integers(1, 6, (N, 4))).add_prefix("q").astype(float
 NINES.iloc[:3, 0] = 9
 
 MARKS = pd.DataFrame((SIZE * 8 + RANDOM.normal(65, 6, (N, 5))).round(), NAMED.index)
+PLACES = np.repeat(list("ABCDEFGHIJKLMNOPQRST"), 3)
 
-# Each with its topics in turn, and the table that the suggested answers should give.
+# Each case is a file, the topics asked in turn, and the table that the suggested answers give.
 DOUBTFUL = {
     "hidden": (hiding_a_row(), ["hidden"], MEASURED[1:]),
     "long": (csv(LONG), ["long"], MEASURED[:12]),
@@ -112,11 +113,7 @@ DOUBTFUL = {
         MARKS.T,
     ),
     "a code for a name": (
-        csv(
-            MEASURED.assign(
-                land=np.repeat(list("ABCDEFGHIJKLMNOPQRST"), 3), iso=np.repeat(range(4, 900, 45), 3)
-            )
-        ),
+        csv(MEASURED.assign(land=PLACES, iso=np.repeat(range(4, 900, 45), 3))),
         ["id"],
         MEASURED,
     ),
@@ -147,6 +144,7 @@ DOUBTFUL = {
     "gaps": (csv(GAPPY), ["gaps"], MEASURED.drop(columns="span")),
 }
 PANEL = MEASURED.assign(country=np.repeat(list("ABCDEF"), 10), year=[*range(2001, 2011)] * 6)
+# Files that resemble a doubtful one, but must raise no question.
 CLEAN = {
     "measurements": csv(NAMED),
     "marks, which are alike": csv(MARKS.add_prefix("Exam ")),
@@ -169,7 +167,7 @@ CLEAN = {
     "words in no order": beside(**{name: RANDOM.choice(list("pqrst"), N) for name in "wxyz"}),
     "samples called Probe": csv(MARKS.add_prefix("m").rename_axis("Probe")),
     "measurements of each site": csv(
-        MEASURED.assign(site=np.repeat(list("ABCDEFGHIJKLMNOPQRST"), 3)).assign(
+        MEASURED.assign(site=PLACES).assign(
             altitude=np.repeat(range(400, 1300, 45), 3), rain=np.repeat(range(900, 600, -15), 3)
         )
     ),
