@@ -14,6 +14,7 @@ from pca_core.table import MISSING_LEVEL, OddCells, Table, spell
 Scores = Mapping[str, float]  # by answer; one that is left out counts as missing
 MOST_ANSWERS = 15
 SMALLEST_BATTERY = 3  # so many questions with the same numbered answers are a scale
+# "5 - Agree", "Agree (5)" or a bare "5"
 _NUMBERED = re.compile(
     r"[(\[]?(-?\d\d?)(?:[)\]] *| *[-–=:.] *| +\(?)(?=[^\W\d_]{2})(?:\D+)"
     r"|[^\W\d_]\D* ?[(\[=] ?(-?\d\d?)[)\]]?|(-?\d\d?)"
@@ -21,7 +22,7 @@ _NUMBERED = re.compile(
 
 
 def numbers_in(answers: Collection[str]) -> dict[str, float] | None:
-    """The numbers in answers such as "5 - Agree", "Agree (5)" or "4", if each has its own."""
+    """Return the number in each answer, such as "5 - Agree", if each has a different one."""
     scores: dict[str, float] = {}
     for answer in answers:
         if match := _NUMBERED.fullmatch(answer[:200]):
@@ -34,13 +35,16 @@ def numbers_in(answers: Collection[str]) -> dict[str, float] | None:
 
 
 def without_non_answers(scores: Scores) -> dict[str, float]:
-    """Without "9 = Refused", but with "3 = No opinion" where it is the middle of a scale."""
+    """Drop answers such as "9 = Refused", but keep "3 = No opinion" in the middle of a scale."""
     given = [score for answer, score in scores.items() if not NO_ANSWER.fullmatch(answer)]
+    if not given:
+        return {}
+    low, high = min(given), max(given)
+    is_short_scale = high - low < MOST_ANSWERS
     return {
         answer: score
         for answer, score in scores.items()
-        if given and min(given) <= score <= max(given)
-        if score in given or max(given) - min(given) < MOST_ANSWERS
+        if score in given or (is_short_scale and low <= score <= high)
     }
 
 
@@ -60,7 +64,10 @@ def score_answers(table: Table) -> Table:
 
 
 def ratings_among(numbered: Mapping[int, Scores]) -> set[int]:
-    """The columns whose numbers are in order, unlike those of "1 = North" and "2 = South"."""
+    """Return the columns whose numbers are ratings, unlike "1 = North" and "2 = South".
+
+    The signs are words from a known scale, bare numbers, or answers that several columns share.
+    """
     uses = Counter(answer for scores in numbered.values() for answer in scores)
     return {
         column
@@ -93,7 +100,10 @@ def with_scores(table: Table, scores: Mapping[int, Scores], rated: Collection[in
 
 
 def _scales_among(answers: Mapping[int, list[str]]) -> dict[int, Scores]:
-    """Columns that share answers are scored together, as each may lack one that nobody chose."""
+    """Return the scores for each column whose answers lie on a rating scale.
+
+    Columns that share answers are scored together, as each may lack one that nobody chose.
+    """
     given = {
         column: frozenset(word for word in words if not NO_ANSWER.fullmatch(word))
         for column, words in answers.items()
@@ -105,7 +115,8 @@ def _scales_among(answers: Mapping[int, list[str]]) -> dict[int, Scores]:
                 pools[place] = words | pool
                 break
         else:
-            pools += [words] if scale_of(words) else []
+            if scale_of(words):
+                pools.append(words)
     scales = [scale for pool in pools if (scale := scale_of(pool))]
     return {
         column: scale
@@ -116,6 +127,7 @@ def _scales_among(answers: Mapping[int, list[str]]) -> dict[int, Scores]:
 
 
 def _notes(table: Table, scores: Mapping[int, Scores]) -> list[str]:
+    """Say how the columns were scored, in one note for each of the first few scales."""
     by_scale: dict[str, list[str]] = {}
     for column, by_answer in scores.items():
         steps = sorted(by_answer.items(), key=lambda step: step[1])

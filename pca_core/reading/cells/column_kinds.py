@@ -17,12 +17,12 @@ from pca_core.reading.cells.raw_columns import RawColumns
 from pca_core.table import distinct_names
 
 BATCH_CELLS = 1_000_000
-FEW_SPELLINGS = 5
+FEW_SPELLINGS = 5  # so many different words may be slips or notes in a column of numbers
 SAMPLED_ROWS = 2000
 
 
 class Form(StrEnum):
-    """Cells in a number column that are no ordinary numbers."""
+    """The kinds of cell in a column of numbers that are not ordinary numbers."""
 
     BELOW = "below a limit"
     ABOVE = "above a limit"
@@ -40,11 +40,11 @@ class ColumnReader:
         height, width = raw.values.shape
         self.filled: Mask = np.zeros(height, bool)  # rows with something in them
         self.empty: Mask = np.zeros(width, bool)
-        self.votes: Indices = np.zeros(width, np.intp)
-        self.texts: dict[int, pa.ChunkedArray] = {}
-        self.coded: set[int] = set()
+        self.votes: Indices = np.zeros(width, np.intp)  # above 0 for a point, below for a comma
+        self.texts: dict[int, pa.ChunkedArray] = {}  # the columns that stay text
+        self.coded: set[int] = set()  # those of them that have values too, such as 007
         self.odd: dict[int, Indices] = {}  # the lines of each column's odd cells
-        self.forms: dict[Form, dict[int, Indices]] = defaultdict(dict)  # their rows, by column
+        self.forms: dict[Form, dict[int, Indices]] = defaultdict(dict)  # rows, by column
         self.ambiguous: dict[int, tuple[Indices, Floats]] = {}  # rows, and values with a comma
 
         for column in range(width):
@@ -53,7 +53,11 @@ class ColumnReader:
                 if self.filled.all():
                     break
         unread = [column for column in raw.texts if not self._take_if_words(column)]
-        # Many short columns are read as one array, since each call compiles its patterns.
+        self._read_in_batches(unread)
+
+    def _read_in_batches(self, unread: list[int]) -> None:
+        """Read many short columns as one array, since each `read_cells` compiles its patterns."""
+        raw, height = self.raw, len(self.raw.values)
         step = max(1, BATCH_CELLS // max(height, 1))
         for batch in (unread[start : start + step] for start in range(0, len(unread), step)):
             chunks = [chunk for column in batch for chunk in raw.texts[column].chunks]
@@ -65,18 +69,19 @@ class ColumnReader:
                 self._read_column(column, rows, cells.at(np.s_[start:end]))
 
     def settle_decimal_mark(self, seen: DecimalMark | None, names: list[str]) -> DecimalMark:
-        """Read cells like 1,234 as the rest of the file suggests; with no hint at all, ask."""
-        mark, separator = (
-            self.dialect.decimal or seen or mark_for(self.votes),
-            self.dialect.separator,
-        )
+        """Return the file's decimal mark, and read cells such as 1,234 by it.
+
+        Raise ReadError if there are such cells and nothing tells what they mean.
+        """
+        mark = self.dialect.decimal or seen or mark_for(self.votes)
+        separator = self.dialect.separator
         for column, (rows, with_comma) in self.ambiguous.items():
             values = self.raw.values[:, column]
             cell = self.raw.texts[column][int(rows[0])].as_py().strip()
             # Three decimals throughout are usual; 487 beside 8.404 looks like thousands.
             throughout = len(rows) == np.count_nonzero(~np.isnan(values))
-            usual = separator == "," or ("." in cell and separator != ";" and throughout)
-            if mark is None and not usual:
+            point_is_likely = separator == "," or ("." in cell and separator != ";" and throughout)
+            if mark is None and not point_is_likely:
                 low, high = sorted([values[rows[0]], with_comma[0]], key=abs)
                 raise ReadError(
                     f"{messages.quoted(cell)} in {messages.quoted(distinct_names(names)[column])} "
@@ -108,13 +113,14 @@ class ColumnReader:
                     values[rows, column] = detected[detected > 0].min() / 2
 
     def _take_if_words(self, column: int) -> bool:
-        """A long column is text if a random sample is all but wholly words."""
+        """Take a long column as text if a sample is nearly all words; return whether it was."""
         text = self.raw.texts[column]
         if len(text) < 10 * SAMPLED_ROWS or text.null_count:
             return False
         rows = np.sort(np.random.default_rng(0).integers(len(text), size=SAMPLED_ROWS))
         sample = read_cells(text.take(rows).combine_chunks())
-        if sample.word.sum() < 100 + 10 * sample.number.sum():
+        is_nearly_all_words = sample.word.sum() >= 100 + 10 * sample.number.sum()
+        if not is_nearly_all_words:
             return False
         self._take_as_text(column)
         return True
@@ -126,7 +132,10 @@ class ColumnReader:
             self.filled |= np.asarray(pc.not_equal(pc.utf8_trim_whitespace(text), ""))
 
     def _read_column(self, column: int, rows: Indices, cells: Cells) -> None:
-        """`cells` are those that are still text, and `rows` says where they stand."""
+        """Read one column as numbers, or take it as text if it holds too many words.
+
+        `cells` are those that are still text, and `rows` says where they stand.
+        """
         values = self.raw.values[:, column]
         values[rows] = np.nan
         bare = values[~np.isnan(values)]
@@ -174,7 +183,7 @@ class ColumnReader:
                 self.forms[form][column] = rows[found]
 
     def _is_code(self, column: int, cells: Cells, values: Floats) -> bool:
-        """Such as 007 and 120, or the doses 5mg and 10mg: better kept as typed."""
+        """Whether a column is better kept as typed, as 007 and 120 are, or 5mg and 10mg."""
         text = self.raw.texts[column].drop_null()
         if cells.unit.any() or cells.abbreviated.any():
             is_percent = matches(text, "%").any()
@@ -194,11 +203,11 @@ class ColumnReader:
             return True
         if len(words) <= numbers / 10:
             return False
-        has_digits = matches(spellings, r"\d").sum()
-        return bool(len(words) > numbers or len(spellings) > FEW_SPELLINGS or has_digits > 2)
+        with_digits = matches(spellings, r"\d").sum()  # such as the ranges 18-25 and 26-35
+        return bool(len(words) > numbers or len(spellings) > FEW_SPELLINGS or with_digits > 2)
 
     def _are_numbered_answers(self, column: int, words: pa.Array) -> bool:
-        """Such as "1 - Never" and "5 - Always" among 2, 3 and 4."""
+        """Whether the words are steps of a scale, as "1 - Never" is among 2, 3 and 4."""
         if len(words) > MOST_ANSWERS or not matches(words, r"\d").any():
             return False
         answers = pc.utf8_trim_whitespace(self.raw.text_of(column)).unique()

@@ -1,4 +1,4 @@
-"""Which cells are numbers, as people write them. Whole arrays of cells at a time."""
+"""Read numbers as people write them, a whole array of cells at a time."""
 
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -36,7 +36,8 @@ _BELOW, _ABOVE = r"^[<≤] *=? *", r"^[>≥] *=? *"
 _NAMED_LIMIT = r"^(?:< *[a-z]+|bdl|b?lo[dq])$"
 _POWERS = {"[Kk]": 3, "M|mn": 6, "B|bn": 9, "T": 12}
 _ABBREVIATED = rf"\d ?(?:{'|'.join(_POWERS)})(?: ?{_CURRENCY})?$|{_SIGN} ?[\d.,]+m$"
-_DRESSED = [
+# Patterns and their replacements, applied in order, that leave a cell's bare number.
+_DECORATIONS = [
     (f"{_BELOW}|{_ABOVE}", ""),
     (rf"({_SIGN} ?[\d.,]+)m$", r"\1M"),  # after a currency sign, m is no metre
     (rf"^{_CURRENCY} *-$|^- *{_CURRENCY}$", "0"),  # Excel's accounting zero
@@ -50,6 +51,7 @@ _DRESSED = [
 
 
 def _grammar(mark: str, thousands: str) -> str:
+    """Return the pattern of a number with this decimal mark and this thousands separator."""
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}' ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
     if mark == ",":
         grouped = grouped.partition("|")[0]  # 1,00,000 is Indian, and goes with the point
@@ -77,6 +79,7 @@ class Cells(NamedTuple):
 
     @property
     def censored(self) -> Mask:
+        """The cells that are only known to lie beyond a limit."""
         return self.below | self.above | self.undetected
 
     @property
@@ -85,11 +88,11 @@ class Cells(NamedTuple):
 
     @property
     def ambiguous(self) -> Mask:
-        """Such as 1,234."""
+        """The cells, such as 1,234, whose value depends on the decimal mark."""
         return (self.with_point < self.with_comma) | (self.with_point > self.with_comma)
 
     def in_usual_unit(self, bare_numbers: int = 0) -> "Cells":
-        """0.5 among 40% and 60%, or 2 kg among grams, is not a number of that column.
+        """Drop the values that are not in their column's commonest unit, as 2 kg among grams.
 
         `bare_numbers` counts the column's further cells, which have no unit.
         """
@@ -107,7 +110,7 @@ class Cells(NamedTuple):
         )
 
     def votes_for_point(self) -> Indices:
-        """For each column: cells that need a decimal point, less those that need a comma."""
+        """Count each column's cells that need a decimal point, less those that need a comma."""
         votes: Indices = np.isnan(self.with_comma).sum(0) - np.isnan(self.with_point).sum(0)
         return votes
 
@@ -116,12 +119,14 @@ class Cells(NamedTuple):
 
 
 def mark_for(votes: Indices) -> DecimalMark | None:
-    """The decimal mark that most columns need, if any does."""
-    return None if not votes.any() else "." if np.sign(votes).sum() >= 0 else ","
+    """Return the decimal mark that most columns need, or None if no column needs either."""
+    if not votes.any():
+        return None
+    return "." if np.sign(votes).sum() >= 0 else ","
 
 
 def read_grid(rows: list[list[str]], width: int) -> Cells:
-    """Rows of any length, cut or padded to one width, that may include a header."""
+    """Read rows that may include a header, cut or padded to one width, as a grid of Cells."""
     flat = [cell for row in rows for cell in (row + [""] * (width - len(row)))[:width]]
     cells = read_cells(pa.array(flat, pa.string()))
     grid = cells.at(np.arange(len(flat)).reshape(-1, width))
@@ -131,16 +136,16 @@ def read_grid(rows: list[list[str]], width: int) -> Cells:
 
 
 def read_cells(cells: pa.Array) -> Cells:
-    """Each distinct spelling is read once."""
+    """Work out what each cell could mean. Each distinct spelling is read only once."""
     encoded = pc.dictionary_encode(cells)
     typed = pc.utf8_trim_whitespace(_replace_lookalikes(encoded.dictionary))
     # Most cells are digits and marks alone, and need not be searched for words, signs and units.
     is_worded = ~matches(typed, r"^-?\d[\d.,]*$")
-    worded = undressed = typed.filter(is_worded)
-    for pattern, replacement in _DRESSED:
-        if pc.any(pc.match_substring_regex(undressed, pattern)).as_py():
-            undressed = pc.replace_substring_regex(undressed, pattern, replacement)
-    bare = typed if undressed is worded else pc.replace_with_mask(typed, is_worded, undressed)
+    worded = stripped = typed.filter(is_worded)
+    for pattern, replacement in _DECORATIONS:
+        if pc.any(pc.match_substring_regex(stripped, pattern)).as_py():
+            stripped = pc.replace_substring_regex(stripped, pattern, replacement)
+    bare = typed if stripped is worded else pc.replace_with_mask(typed, is_worded, stripped)
     with_point, with_comma = _values(bare, ".", ","), _values(bare, ",", ".")
     lower, infinite = pc.utf8_lower(worded), np.isinf(with_point) | np.isinf(with_comma)
 
@@ -172,13 +177,20 @@ def read_cells(cells: pa.Array) -> Cells:
 
 
 def plain_number_pattern(mark: DecimalMark | None) -> str:
-    """While the decimal mark is unknown, only whole numbers are safe: 1.000 may follow 999."""
+    """Return the pattern of a number that has no unit and no thousands separator.
+
+    While the decimal mark is unknown, only whole numbers are safe: 1.000 may follow 999.
+    """
     digits = rf"(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?" if mark else r"\d+"
     return rf"^ *[-+]?{digits} *$"
 
 
 def read_plain_numbers(cells: pa.Array, mark: DecimalMark | None) -> tuple[Floats, Mask | None]:
-    """Each cell that is a bare number, and which cells, if any, are neither that nor missing."""
+    """Return the value of each cell that is a bare number, and NaN for the others.
+
+    The mask marks the cells that are neither bare numbers nor missing. It is None if a quick cast
+    showed that there are none.
+    """
     digits = cells
     if mark == ",":
         digits = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
@@ -194,6 +206,7 @@ def read_plain_numbers(cells: pa.Array, mark: DecimalMark | None) -> tuple[Float
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
+    """Mark the cells in which the pattern is found."""
     if len(cells) > 10_000 and len(cells[:1000].unique()) < 100:  # as in a column of groups
         spellings = cells.unique()
         found = spellings.filter(pc.match_substring_regex(spellings, pattern))
@@ -206,12 +219,14 @@ def _mask(flags: pa.Array) -> Mask:
 
 
 def _replace_lookalikes(cells: pa.Array) -> pa.Array:
+    """Replace typographic and full-width digits, signs and spaces by their ASCII forms."""
     foreign = pc.invert(pc.string_is_ascii(cells))
     plain = [cell.translate(_LOOKALIKES) for cell in cells.filter(foreign).to_pylist()]
     return pc.replace_with_mask(cells, foreign, pa.array(plain, cells.type)) if plain else cells
 
 
 def _units(cells: pa.Array) -> Indices:
+    """Number the cells' distinct units from 1, with 0 for a cell that has none."""
     has_unit = matches(cells, rf"\d *{UNIT}\)?$") & ~matches(cells, _ABBREVIATED)
     units = np.zeros(len(cells), np.intp)
     spellings = pc.replace_substring_regex(cells.filter(has_unit), r"^.*\d *|\)$", "")
@@ -220,6 +235,7 @@ def _units(cells: pa.Array) -> Indices:
 
 
 def _values(cells: pa.Array, mark: str, thousands: str) -> Floats:
+    """Return each cell's value under this decimal mark and thousands separator, or NaN."""
     valid = matches(cells, _grammar(mark, thousands))
     digits = cells.filter(valid)
     if matches(digits, f"[{thousands}' ]").any():

@@ -14,6 +14,8 @@ _MIDDLE = re.compile(
     r"neutral.*|neither\b.*|undecided|unsure|not sure|uncertain|indifferent|neutre|neutro"
     r"|ni .* ni .*|weder.*|teils.*"
 )
+FEWEST_STEPS = 3  # two answers make groups, not a scale
+# Words that weaken or strengthen an answer; one with none of them has the plain strength.
 _STRENGTHS = {
     r"slightly|a little|mildly": 1,
     r"somewhat|moderately|fairly|rather|partly|partially|tend to|mostly|eher|plutôt|algo": 2,
@@ -38,11 +40,12 @@ _LADDERS = [
     "terrible|very (poor|bad), poor|bad, below average, fair, average|neutral|ok(ay)?, "
     "above average, good, very good, excellent, outstanding",
 ]
+# This ladder names treatments as often as answers, so it only ever suggests an order.
 _AMOUNTS = "very low|lowest, low|small, medium|moderate|mid(dle)?, high|large, very high|highest"
 
 
 def scale_of(answers: Collection[str]) -> dict[str, float] | None:
-    """A score from 1 for each answer, if they are the steps of one rating scale."""
+    """Return a score from 1 for each answer, or None unless they are steps of one rating scale."""
     phrases = {answer: _phrase(answer) for answer in answers}
     for ladder in _LADDERS:
         if places := _on_ladder(phrases, ladder):
@@ -57,7 +60,7 @@ def scale_of(answers: Collection[str]) -> dict[str, float] | None:
 
 
 def likely_order(answers: Collection[str]) -> dict[str, float]:
-    """Scores to start from, for any words: by meaning if it is known, else as they are listed."""
+    """Return scores to suggest for any words: by meaning if it is known, else as listed."""
     given = [answer for answer in answers if not NO_ANSWER.fullmatch(answer)]
     places = _on_ladder({answer: _phrase(answer) for answer in given}, _AMOUNTS)
     places = places or {answer: place for place, answer in enumerate(given)}
@@ -69,17 +72,18 @@ def _phrase(answer: str) -> str:
 
 
 def _on_ladder(phrases: dict[str, str], ladder: str) -> dict[str, int] | None:
+    """Return each answer's rung, or None unless all are on the ladder and use enough of it."""
     rungs, places = ladder.split(", "), {}
     for answer, phrase in phrases.items():
         place = next((n for n, rung in enumerate(rungs) if re.fullmatch(rung, phrase)), None)
         if place is None:
             return None
         places[answer] = place
-    return places if len(set(places.values())) >= 3 else None
+    return places if len(set(places.values())) >= FEWEST_STEPS else None
 
 
 def _for_or_against(phrases: dict[str, str]) -> dict[str, int] | None:
-    """Signed strengths, if the answers all say one thing more or less, or its opposite."""
+    """Return signed strengths if all answers say one thing or its opposite, such as agree."""
     stems, strengths = {}, {}
     for answer, phrase in phrases.items():
         if not _MIDDLE.fullmatch(phrase):
@@ -92,19 +96,22 @@ def _for_or_against(phrases: dict[str, str]) -> dict[str, int] | None:
         if words != stem and _NEGATION.sub("", words, count=1) != stem:
             return None
         places[answer] = strengths[answer] if words == stem else -strengths[answer]
-    return places if len(set(places.values())) >= 3 else None
+    return places if len(set(places.values())) >= FEWEST_STEPS else None
 
 
 def _without_strength(phrase: str) -> tuple[int, str]:
+    """Split a phrase such as "strongly agree" into its strength and the remaining words."""
     found = _PLAIN_STRENGTH
     for words, strength in _STRENGTHS.items():
         rest, count = re.subn(rf"\b({words})\b", "", phrase)
         if count:
             # "Not very useful" is milder than "not useful".
-            found, phrase = 1 if phrase.startswith("not very") else strength, rest
+            found = 1 if phrase.startswith("not very") else strength
+            phrase = rest
     return found, " ".join(_FILLER.sub("", phrase).split())
 
 
 def _ranked(places: dict[str, int], steps: set[int]) -> dict[str, float]:
+    """Replace each answer's place by its rank among the steps, from 1."""
     ordered = sorted(steps)
     return {answer: ordered.index(place) + 1 for answer, place in places.items()}

@@ -14,7 +14,7 @@ from pca_core.table import spell
 
 
 class Part(NamedTuple):
-    """Some rows of a file."""
+    """Some consecutive rows of a file, as they are added to a ColumnStore."""
 
     lines: Indices
     numbers: Floats  # rows × the store's number columns
@@ -22,13 +22,17 @@ class Part(NamedTuple):
 
 
 class RawColumns(NamedTuple):
+    """A file's cells before each column has been judged to be numbers or text."""
+
     lines: Indices
     values: Floats  # rows × all columns; it holds the cells that `texts` does not
     texts: dict[int, pa.ChunkedArray]
-    mark: DecimalMark | None = None  # the one that the numbers in `values` were written with
+    mark: DecimalMark | None = (
+        None  # the decimal mark that the numbers in `values` were written with
+    )
 
     def text_of(self, column: int) -> pa.ChunkedArray:
-        """A whole column as text."""
+        """Return a whole column as text, including its cells that were read as numbers."""
         text = self.texts[column]
         if not text.null_count:
             return text
@@ -36,6 +40,7 @@ class RawColumns(NamedTuple):
         return pc.coalesce(text, numbers, "")
 
     def cells_of(self, row: int, at_most: int | None = None) -> list[str]:
+        """Return a row's cells as text, from the first `at_most` columns."""
         cells = [spell(value) for value in self.values[row, :at_most].tolist()]
         for column, text in self.texts.items():
             if column < len(cells) and (cell := text[row].as_py()) is not None:
@@ -43,18 +48,21 @@ class RawColumns(NamedTuple):
         return cells
 
     def without(self, dropped: Mask) -> "RawColumns":
-        """The other rows. They move up in place, so these columns cannot be used again."""
+        """Return the other rows. They are moved up in place, so `self` cannot be used again."""
         if not dropped.any():
             return self
         first, kept = int(dropped.argmax()), ~dropped
         height = int(kept.sum())
-        for column in self.values.T if first < height else []:
-            column[first:height] = column[first:][kept[first:]]
+        if first < height:
+            for column in self.values.T:
+                column[first:height] = column[first:][kept[first:]]
         texts = {column: text.filter(kept) for column, text in self.texts.items()}
         return RawColumns(self.lines[kept], self.values[:height], texts, self.mark)
 
 
 class ColumnStore:
+    """Gathers Parts into RawColumns. `numbers` lists the columns that arrive as numbers."""
+
     def __init__(self, most_rows: int, width: int, numbers: Collection[int] = ()) -> None:
         self._values, self._height = allocate(most_rows, width), 0
         self._lines = np.empty(most_rows, np.intp)

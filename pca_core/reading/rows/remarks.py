@@ -11,11 +11,16 @@ from pca_core.reading.records import LONGEST_FOOTER
 from pca_core.reading.rows.summaries import statistics_named
 from pca_core.roles.reasons import RowReason
 
+# Punctuation or a fourth word, which a row's name seldom has.
 SENTENCE = re.compile(r"[:=*#©`]|\S+ \S+ \S+ ")
 
 
 def find_remarks(raw: RawColumns, numeric: Mask) -> dict[int, RowReason]:
-    """The reason for each such row. `numeric` marks the columns that mostly hold numbers."""
+    """Return the last rows that are remarks or words, each with its reason.
+
+    `numeric` marks the columns that mostly hold numbers. The search goes up from the last row, past
+    blank rows and named statistics, and stops at the first row of data.
+    """
     found, height = {}, len(raw.lines)
     for row in range(height - 1, max(height - LONGEST_FOOTER, 0), -1):
         if not any(text[row].is_valid for text in raw.texts.values()):
@@ -32,6 +37,7 @@ def find_remarks(raw: RawColumns, numeric: Mask) -> dict[int, RowReason]:
 
 
 def _reason(cells: list[str], name: str, numeric: Mask) -> RowReason | None:
+    """Return why a row is not data, or None if it is. `name` is its first filled cell."""
     filled = sum(bool(cell.strip()) for cell in cells)
     if name.endswith(":") and filled <= 2 < len(cells):
         return RowReason.REMARK

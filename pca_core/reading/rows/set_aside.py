@@ -12,10 +12,13 @@ from pca_core.reading.records import Record
 from pca_core.roles.reasons import RowReason
 from pca_core.table import AsideRow
 
-KEPT_CELLS = 12
+KEPT_CELLS = 12  # of each row, to show what it was
+DESCRIBED_RUNS = 6  # the note names so many runs of rows with one reason
 
 
 class RowsAside:
+    """The rows that have been set aside so far while a file is read, by their lines."""
+
     def __init__(self, dialect: Dialect) -> None:
         self._restored = None if dialect.restored == "all" else set(dialect.restored)
         self._chosen = dialect.set_aside
@@ -52,6 +55,7 @@ class RowsAside:
         return raw.without(np.isin(raw.lines, list(self._rows))) if self._rows else raw
 
     def chosen_in(self, raw: RawColumns) -> dict[int, RowReason]:
+        """Return the rows that the user asked to set aside."""
         rows = np.flatnonzero(np.isin(raw.lines, self._chosen))
         return dict.fromkeys(rows.tolist(), RowReason.CHOSEN)
 
@@ -59,10 +63,13 @@ class RowsAside:
         if not self._rows:
             return []
         runs = [list(run) for _, run in groupby(self.rows, key=lambda row: row.reason)]
-        described = [_describe(run) for run in runs[:6]] + ["…"] * (len(runs) > 6)
+        described = [_describe(run) for run in runs[:DESCRIBED_RUNS]]
+        if len(runs) > DESCRIBED_RUNS:
+            described.append("…")
         return [f"Set aside {messages.count(len(self._rows), 'row')}: {'; '.join(described)}."]
 
 
 def _describe(rows: list[AsideRow]) -> str:
-    first, more = rows[0], f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+    first = rows[0]
+    more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
     return f"{messages.quoted(first.name)} on line {first.line:,}{more} ({first.reason})"

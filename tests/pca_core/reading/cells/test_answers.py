@@ -1,3 +1,5 @@
+"""Which of a survey's answers in words are scored, and which stay groups."""
+
 import numpy as np
 import pandas as pd
 import pytest

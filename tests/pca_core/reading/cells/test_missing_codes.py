@@ -1,3 +1,5 @@
+"""Which numbers are taken as codes for a missing value, which are doubted, and which stay."""
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +13,7 @@ SENSOR, CHANGES = RANDOM.integers(600, 2000, 40), RANDOM.normal(0, 80, 40).round
 
 
 def table_of(values, *extra):
+    """Return a CSV whose first column is `values`, with its first cells replaced by `extra`."""
     column = np.concatenate([extra, values[len(extra) :]])
     return pd.DataFrame({"x": column, "y": HEIGHTS[::-1]}).to_csv(index=False)
 

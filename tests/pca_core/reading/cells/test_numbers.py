@@ -1,3 +1,5 @@
+"""How cells are read as numbers: gaps, units, limits and the decimal mark."""
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -6,6 +8,7 @@ from pca_core import Dialect, ReadError
 
 
 def column(*cells):
+    """Return a file with these cells in its first column, beside one of whole numbers."""
     return "x;y\n" + "".join(f"{cell};{n * n}\n" for n, cell in enumerate(cells))
 
 

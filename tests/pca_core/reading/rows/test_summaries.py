@@ -17,6 +17,7 @@ ORDINARY = [31.5, 470.25, 7.75]
 
 
 def with_rows(*rows, at=None, frame=SHOPS):
+    """Return the frame as CSV, with (name, values) rows added after line `at`, or at the end."""
     lines = frame.to_csv(index_label="shop").splitlines()
     added = [",".join([name, *(f"{value:.6g}" for value in values)]) for name, values in rows]
     at = len(lines) if at is None else at
@@ -99,9 +100,8 @@ def test_a_total_under_a_large_table(read):
 def test_an_unconfirmed_total_stays_but_is_doubted(read):
     table = read(with_rows(("Total", SHOPS.sum() * 1.3)))
     assert (len(table), table.doubts.summaries) == (13, ((14, "Total"),))
-    assert aside(read(with_rows(("Total", ORDINARY)), Dialect(set_aside=(14,)))) == [
-        (14, RowReason.CHOSEN)
-    ]
+    chosen = read(with_rows(("Total", ORDINARY)), Dialect(set_aside=(14,)))
+    assert aside(chosen) == [(14, RowReason.CHOSEN)]
 
 
 def test_limits_are_annotations_only_if_they_lie_below_the_data(read):
