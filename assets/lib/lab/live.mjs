@@ -1,6 +1,7 @@
 // Start the script of each canvas that the server marks with `live` (components/widgets.py).
 // A module's `mount(element)` runs once. It returns a function, which is called with the element's
 // spec (the data to draw, from the server) whenever that changes.
+import { awaitSettling } from "../framework/settling.mjs";
 
 const MODULES = {
   line: () => import("./line.mjs"),
@@ -13,6 +14,7 @@ const mounted = new WeakMap();
 async function refresh() {
   const element = document.querySelector("[data-live]");
   if (!element?.querySelector("canvas")) return;
+  if (!mounted.has(element)) awaitSettling(() => mounted.has(element) || !element.isConnected);
   const { mount } = await MODULES[element.dataset.live]();
   if (!mounted.has(element)) mounted.set(element, { update: mount(element) });
   const part = mounted.get(element);

@@ -1,5 +1,6 @@
 // Move the data (components/panels/lab/move.py). The server refits; this draws and asks.
 import { sendEdit } from "../framework/edits.mjs";
+import { awaitSettling } from "../framework/settling.mjs";
 import { Stage } from "./stage.mjs";
 import { dot, minus, plus, times } from "./vectors.mjs";
 
@@ -65,6 +66,7 @@ export function mount(element) {
     outdated = asking;
     if (asking) return;
     asking = true;
+    awaitSettling(() => !element.isConnected || !(asking || unsaved));
     const body = JSON.stringify({ search: location.search, changes: [...changes] });
     const answer = await fetch("api/refit", { method: "POST", body })
       .then((response) => response.json())
