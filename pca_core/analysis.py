@@ -20,7 +20,7 @@ from pca_core.preprocessing.pivot import pivot
 from pca_core.preprocessing.transpose import transpose
 from pca_core.preprocessing.word_scores import with_scorings
 from pca_core.recipe import Keep, Recipe
-from pca_core.roles.columns import Column, assign_roles, check_active, having
+from pca_core.roles.columns import Column, assign_roles, check_active, columns_with_role
 from pca_core.roles.row_labels import row_labels, spell_labels
 from pca_core.roles.square_matrices import refuse_square_matrix
 from pca_core.table import Table
@@ -85,7 +85,7 @@ def analyze_arranged(
         raise DataError("PCA needs at least 2 rows to measure spread, and there is only 1.")
     refuse_square_matrix(table)
     check_active(table, columns)
-    active = np.array(having(columns, "active"))
+    active = np.array(columns_with_role(columns, "active"))
 
     rows, notes = _rows_kept(table, recipe.keep)
     if recipe.excluded and (is_excluded := recipe.excluded_among(len(table))[rows]).any():

@@ -12,7 +12,7 @@ from pca_core.analysis import Analysis, dropped_rows
 from pca_core.blocks import Floats, allocate, in_one_piece, submatrix
 from pca_core.errors import DataError
 from pca_core.export.contents import Export
-from pca_core.roles.columns import having
+from pca_core.roles.columns import columns_with_role
 from pca_core.roles.row_labels import row_labels
 from pca_core.statistics import retention
 from pca_core.statistics.adequacy import adequacy
@@ -43,9 +43,10 @@ def tables(export: Export) -> Makers:
         (
             "supplementary",
             _supplementary,
-            having(analysis.columns, "supplementary") or having(analysis.columns, "group"),
+            columns_with_role(analysis.columns, "supplementary")
+            or columns_with_role(analysis.columns, "group"),
         ),
-        ("centroids", _centroids, having(analysis.columns, "group")),
+        ("centroids", _centroids, columns_with_role(analysis.columns, "group")),
         ("varimax", _varimax, export.varimax),
         ("projected_scores", _projected, export.new_rows),
         ("selected_rows", _selected, export.selected is not None),
@@ -122,14 +123,16 @@ def _scores(export: Export) -> pd.DataFrame:
     if export.varimax:
         rotated, turn = varimax(export.loadings)
         columns += _named(rotated.names, export.scores @ to_rotated_scores(export.loadings, turn))
-    if having(analysis.columns, "label"):
+    if columns_with_role(analysis.columns, "label"):
         columns.append(("row", analysis.rows + 1))
     if analysis.imputed.any():
         columns.append(("imputed", analysis.imputed))
     if export.selected is not None:
         columns.append(("selected", analysis.of_fitted(export.selected)))
-    beside = sorted(having(analysis.columns, "label") + having(analysis.columns, "group"))
-    beside += having(analysis.columns, "supplementary")[:MOST_BESIDE_SCORES]
+    beside = sorted(
+        columns_with_role(analysis.columns, "label") + columns_with_role(analysis.columns, "group")
+    )
+    beside += columns_with_role(analysis.columns, "supplementary")[:MOST_BESIDE_SCORES]
     columns += [_of_table(analysis, n) for n in beside if analysis.table.names[n] != label[0]]
     return _frame(columns)
 
@@ -217,7 +220,7 @@ def _supplementary(export: Export) -> pd.DataFrame:
 
 def _centroids(export: Export) -> pd.DataFrame:
     analysis, rows = export.analysis, []
-    for column in having(analysis.columns, "group"):
+    for column in columns_with_role(analysis.columns, "group"):
         codes, levels = analysis.table.groups(column)
         sizes, middles = centroids(export.scores, analysis.of_fitted(codes))
         rows += [

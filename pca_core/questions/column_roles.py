@@ -14,7 +14,7 @@ from pca_core.questions.question import Answer, Question, Situation
 from pca_core.ranges import write_ranges, write_words
 from pca_core.reading.cells.rating_words import NO_ANSWER, likely_order
 from pca_core.recipe import Scoring
-from pca_core.roles.columns import having, with_role
+from pca_core.roles.columns import columns_with_role, with_role
 from pca_core.roles.reasons import ColumnReason
 from pca_core.table import MISSING_LEVEL, spell
 
@@ -32,7 +32,7 @@ def numeric_id(now: Situation) -> Question | None:
 
     The evidence is a different whole number in every row, and the signs in `_looks_like_id`.
     """
-    if not (guessed := _guessed(now)) or having(now.columns, "label"):
+    if not (guessed := _guessed(now)) or columns_with_role(now.columns, "label"):
         return None
     column = min(guessed)
     others = [cells for n, cells in guessed.items() if n != column]
@@ -221,7 +221,7 @@ def unordered_answers(now: Situation) -> Question | None:
 def _largest_battery(now: Situation) -> tuple[frozenset[str], list[int]]:
     """Return the few words that the most group columns draw on, and those columns."""
     by_words = defaultdict(list)
-    for column in having(now.columns, "group")[:MOST_COLUMNS]:
+    for column in columns_with_role(now.columns, "group")[:MOST_COLUMNS]:
         if now.columns[column].reason == ColumnReason.GROUPS:
             levels = set(now.table.groups(column).levels) - {MISSING_LEVEL}
             words = frozenset(level for level in levels if not NO_ANSWER.fullmatch(level))

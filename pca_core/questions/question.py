@@ -9,7 +9,7 @@ from pca_core.analysis import Analysis
 from pca_core.dialect import Dialect
 from pca_core.ranges import write_names, write_ranges
 from pca_core.recipe import Recipe, Role
-from pca_core.roles.columns import Column, having, with_role
+from pca_core.roles.columns import Column, columns_with_role, with_role
 from pca_core.table import Table
 
 
@@ -41,7 +41,7 @@ class Situation:
 
     @cached_property
     def active(self) -> list[int]:
-        return having(self.columns, "active")
+        return columns_with_role(self.columns, "active")
 
     def as_is(self, label: str) -> Answer:
         """Make an answer that changes nothing."""

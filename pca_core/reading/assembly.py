@@ -13,7 +13,7 @@ from pca_core.dialect import DecimalMark, Dialect
 from pca_core.errors import ReadError
 from pca_core.reading.cells.answers import score_answers
 from pca_core.reading.cells.column_kinds import FEW_SPELLINGS, ColumnReader, Form
-from pca_core.reading.cells.missing_codes import without_codes
+from pca_core.reading.cells.missing_codes import blank_codes
 from pca_core.reading.cells.raw_columns import RawColumns
 from pca_core.reading.header.layout import Layout
 from pca_core.reading.rows.remarks import find_remarks
@@ -87,7 +87,7 @@ def build_table(
         ),
         notes=(*aside.notes(), *_notes_on_forms(reader, distinct)),
     )
-    return without_codes(score_answers(table), dialect.codes)
+    return blank_codes(score_answers(table), dialect.codes)
 
 
 def _without_padding(raw: RawColumns, reader: ColumnReader, names: list[str]) -> RawColumns:
@@ -128,7 +128,7 @@ def _set_rows_aside(
     return raw, Doubts(
         second_header=min(other_headers - lines_aside, default=None),
         summaries=tuple(
-            (line, next(filter(None, cells)))
+            (line, next(filter(None, cells), ""))
             for line, cells in doubted
             if line not in lines_aside and not aside.is_restored(line)
         ),

@@ -45,7 +45,7 @@ def assign_roles(table: Table, chosen: Roles | None) -> list[Column]:
     ]
 
 
-def having(columns: Sequence[Column], role: Role) -> list[int]:
+def columns_with_role(columns: Sequence[Column], role: Role) -> list[int]:
     """Return the positions of the columns that have this role."""
     return [position for position, column in enumerate(columns) if column.role == role]
 
@@ -97,7 +97,7 @@ def _as_ranges(columns: Sequence[Column], roles: list[Role]) -> Roles:
 
 def check_active(table: Table, columns: Sequence[Column]) -> None:
     """Raise DataError unless at least two columns are active, and all of those hold numbers."""
-    active = having(columns, "active")
+    active = columns_with_role(columns, "active")
     if text := [table.names[column] for column in active if not table.has_numbers(column)]:
         raise DataError(f"Only numbers can be active, and there is text in {messages.named(text)}.")
     if len(active) >= 2:
@@ -124,4 +124,4 @@ def best_group(table: Table, columns: Sequence[Column]) -> int | None:
         named_class = hints([table.names[column]]) == ["class"]
         return len(groups.levels) <= FEW_CODES, named_class, MISSING_LEVEL not in groups.levels
 
-    return max(having(columns, "group")[:20], key=merit, default=None)
+    return max(columns_with_role(columns, "group")[:20], key=merit, default=None)

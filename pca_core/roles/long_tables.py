@@ -39,7 +39,7 @@ def find_long_table(table: Table, active: list[int]) -> Pivot | None:
     lines, values = table.all_rows[:LOOKED_AT_LINES], _value_column(table, active)
     others = [column for column in active if column != values]
     if not has_value_name and not all(
-        repeats(table, column, lines[:GLANCED_AT_LINES]) or TIME.fullmatch(table.names[column])
+        could_be_key(table, column, lines[:GLANCED_AT_LINES]) or TIME.fullmatch(table.names[column])
         for column in others
     ):
         return None  # the usual case, decided quickly
@@ -94,7 +94,7 @@ def _distinct(table: Table, column: int, lines: Indices) -> int:
     return len(pd.unique(table.column(column)[lines]))
 
 
-def repeats(table: Table, column: int, lines: Indices) -> bool:
+def could_be_key(table: Table, column: int, lines: Indices) -> bool:
     """Whether a column could name observations or variables: words or whole numbers, repeated."""
     lines = lines[:LOOKED_AT_LINES]
     if column not in table.texts and np.nansum(table.values[lines, column] % 1):
@@ -115,7 +115,7 @@ def _keys(table: Table, values: int, lines: Indices) -> list[int]:
     possible = [
         column
         for column in range(min(len(table.names), 4 * MOST_KEYS))
-        if column != values and repeats(table, column, lines)
+        if column != values and could_be_key(table, column, lines)
     ]
     for column in sorted(possible[:MOST_KEYS], key=lambda column: _wordiness(table, column)):
         by_pattern[combined_codes(table, [column], lines).tobytes()] = column
@@ -126,7 +126,7 @@ def _is_a_code(table: Table, column: int, keys: list[int], lines: Indices) -> bo
     """Whether a column of numbers is no measurement: a time, a subject, or a code for a key."""
     if TIME.fullmatch(table.names[column]):
         return True
-    if column in table.rated or not repeats(table, column, lines):
+    if column in table.rated or not could_be_key(table, column, lines):
         return False
     codes = combined_codes(table, [column], lines)
     sizes = np.bincount(codes)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pca_core.blocks import Indices
-from pca_core.roles.columns import Column, having
+from pca_core.roles.columns import Column, columns_with_role
 from pca_core.table import Table, spell
 
 
@@ -12,7 +12,9 @@ def row_labels(table: Table, columns: list[Column], rows: Indices) -> pd.Index:
 
     Of several label columns, the first that holds text is preferred.
     """
-    label = min(having(columns, "label"), key=lambda n: n not in table.texts, default=None)
+    label = min(
+        columns_with_role(columns, "label"), key=lambda n: n not in table.texts, default=None
+    )
     if label is None and len(rows) == len(table):
         return pd.RangeIndex(1, len(rows) + 1, name="row")
     if label is None:

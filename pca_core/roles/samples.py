@@ -15,7 +15,7 @@ from pca_core.blocks import Floats, Mask, evenly_spaced, quietly
 from pca_core.preprocessing.transforms import allowing_empty
 from pca_core.reading.cells.numbers import UNIT
 from pca_core.roles.column_names import describes_samples, series_among
-from pca_core.roles.columns import Column, having
+from pca_core.roles.columns import Column, columns_with_role
 from pca_core.roles.reasons import ColumnReason
 from pca_core.table import Table
 
@@ -155,7 +155,7 @@ def _names_groups(cells: list[str]) -> bool:
 
 def _feature_word(table: Table, columns: list[Column]) -> str | None:
     """Return a word for the rows, such as "genes", if the columns that name them suggest one."""
-    labels = having(columns, "label")[:6]
+    labels = columns_with_role(columns, "label")[:6]
     if labels[:1] == [0] and _first_row_describes_samples(table):
         return "features"
     rows = np.arange(len(table))[evenly_spaced(len(table), 20)]

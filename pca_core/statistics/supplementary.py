@@ -15,7 +15,7 @@ from pca_core.pca.numerics.centered_table import Centered
 from pca_core.preprocessing import transforms
 from pca_core.preprocessing.word_scores import scores_of
 from pca_core.recipe import Recipe, Scoring
-from pca_core.roles.columns import having
+from pca_core.roles.columns import columns_with_role
 from pca_core.roles.row_labels import row_labels, spell_labels
 from pca_core.statistics.groups import share_between
 from pca_core.table import MISSING_LEVEL, Table
@@ -40,14 +40,14 @@ def associations(
     def known_scores(known: Mask) -> Iterable[Floats]:
         return scores.T if known.all() else (score[known] for score in scores.T)
 
-    for column in having(analysis.columns, "supplementary")[:at_most]:
+    for column in columns_with_role(analysis.columns, "supplementary")[:at_most]:
         values = analysis.of_fitted(table.values[:, column])
         known = ~np.isnan(values) & ~np.isin(values, analysis.recipe.missing_codes)
         if len(values := values[known]) > 2 and np.ptp(values) > 0:
             direction = _direction(values)
             correlations = [direction @ _direction(score) for score in known_scores(known)]
             found.append(Association(column, "r", np.nan_to_num(correlations)))
-    for column in having(analysis.columns, "group")[:at_most]:
+    for column in columns_with_role(analysis.columns, "group")[:at_most]:
         codes, levels = table.groups(column)
         codes = analysis.of_fitted(codes)
         known = (np.array(levels) != MISSING_LEVEL)[codes]
@@ -91,7 +91,9 @@ def project(analysis: Analysis, table: Table) -> NewRows:
     recipe = analysis.recipe
     table, columns = arrange(table, _recipe_for(table, analysis))
     # SNV was taken over all active columns, before the most variable were picked.
-    needed = having(analysis.columns, "active") if recipe.snv else analysis.active.tolist()
+    needed = (
+        columns_with_role(analysis.columns, "active") if recipe.snv else analysis.active.tolist()
+    )
     position = {name: n for n, name in enumerate(table.names) if table.has_numbers(n)}
     names = [analysis.table.names[column] for column in needed]
     if absent := [name for name in names if name not in position]:

@@ -2,7 +2,7 @@
 // order (components/figures/base/scatter.py), so a point is known by its trace and its index.
 import { sendEdit } from "../framework/edits.mjs";
 import { isTouch } from "../page/visitor.mjs";
-import { isPainted, paint } from "./painted_points.mjs";
+import { isPainted, paint } from "../framework/painted_points.mjs";
 import { reportZooms } from "./zoom.mjs";
 
 const MOST_CORNERS = 1000;

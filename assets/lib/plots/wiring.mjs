@@ -1,6 +1,6 @@
 // dcc.Graph makes its plot late and tells nobody, so each is wired when it appears.
 import { link } from "./links.mjs";
-import { paint } from "./painted_points.mjs";
+import { paint } from "../framework/painted_points.mjs";
 
 export function watchPlots() {
   const [plots, wired] = [document.getElementsByClassName("js-plotly-plot"), new WeakSet()];

@@ -18,7 +18,7 @@ from components.figures.base.style import MARGIN, axis, figure
 from pca_core.blocks import Floats, Indices
 from pca_server.state import RowPlot
 
-MOST_SVG_POINTS = 200  # more are left to assets/lib/plots/painted_points.mjs
+MOST_SVG_POINTS = 200  # more are left to assets/lib/framework/painted_points.mjs
 
 
 def scatter(

@@ -11,7 +11,7 @@ from components.widgets import aria, icon, last_page, pager, segmented, table
 from components.workspace import Workspace
 from pca_core import messages
 from pca_core.analysis import why_dropped
-from pca_core.roles.columns import having
+from pca_core.roles.columns import columns_with_role
 from pca_server.state import Position, RowFilter, State
 
 PAGE_SIZE = 20
@@ -43,7 +43,9 @@ def rows_card(workspace: Workspace) -> list[Any]:
     rows = matching[current * PAGE_SIZE :][:PAGE_SIZE]
 
     columns = list(
-        dict.fromkeys([*having(workspace.columns, "label")[:1], *listed_columns(workspace)[1]])
+        dict.fromkeys(
+            [*columns_with_role(workspace.columns, "label")[:1], *listed_columns(workspace)[1]]
+        )
     )
     hint = "Showing the columns listed above." if len(columns) < len(workspace.columns) else ""
     toolbar = [

@@ -14,7 +14,7 @@ from pca_core.preprocessing.transpose import sample_columns
 from pca_core.ranges import read_ranges, write_ranges
 from pca_core.roles.columns import assign_roles
 from pca_core.roles.guesses import MOST_GROUPS
-from pca_core.roles.long_tables import likely_pivot, repeats, splitting_columns
+from pca_core.roles.long_tables import could_be_key, likely_pivot, splitting_columns
 from pca_server.state import Position, State
 
 MOST_COLUMNS = 60  # a table with more is not one to pivot
@@ -106,7 +106,9 @@ def _keys(workspace: Workspace) -> list[int]:
     return workspace.backend.remember(
         workspace.state.source,
         ("keys", workspace.state.dialect),
-        lambda: [n for n in range(len(workspace.file.names)) if repeats(workspace.file, n, lines)],
+        lambda: [
+            n for n in range(len(workspace.file.names)) if could_be_key(workspace.file, n, lines)
+        ],
     )
 
 

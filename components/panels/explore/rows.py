@@ -28,7 +28,7 @@ from components.workspace import Workspace
 from pca_core import DataError, messages
 from pca_core.blocks import Mask, row_blocks
 from pca_core.pca.result import component_names
-from pca_core.roles.columns import having
+from pca_core.roles.columns import columns_with_role
 from pca_core.statistics.retention import blurred_pairs
 from pca_core.statistics.supplementary import NewRows
 from pca_server.state import BiplotKind, Ellipses, Position, ScoreSpace, State
@@ -84,7 +84,7 @@ def find_rows(workspace: Workspace, value: str) -> State:
     if not (text := value.strip()):
         return workspace.state
     matching = np.zeros(len(workspace.table), bool)
-    for column in having(workspace.columns, "label")[:5]:
+    for column in columns_with_role(workspace.columns, "label")[:5]:
         if column in workspace.table.texts:
             matching |= (
                 workspace.table.texts[column].str.contains(text, case=False, regex=False).to_numpy()
@@ -103,7 +103,7 @@ def controls(workspace: Workspace) -> list[Any]:
     """Return the sidebar's "Marks" controls, which only the Explore tab has."""
     if workspace.state.tab != "explore" or workspace.problem:
         return []
-    choices, groups = workspace.view.explore, having(workspace.columns, "group")[:100]
+    choices, groups = workspace.view.explore, columns_with_role(workspace.columns, "group")[:100]
     shapes = {"none": "Nothing", **{str(n): workspace.table.names[n] for n in groups}}
     ellipses = {
         "none": "None",
@@ -238,4 +238,4 @@ def _badly_shown(workspace: Workspace) -> Mask:
 
 def _shape_column(workspace: Workspace) -> int | None:
     column = workspace.view.explore.shape
-    return column if column in having(workspace.columns, "group") else None
+    return column if column in columns_with_role(workspace.columns, "group") else None

@@ -14,7 +14,7 @@ from pca_core import DataError, Keep, messages
 from pca_core.pca.center import Scale
 from pca_core.pca.result import component_names
 from pca_core.ranges import read_ranges, read_spans, write_ranges
-from pca_core.roles.columns import best_group, having, with_active
+from pca_core.roles.columns import best_group, columns_with_role, with_active
 from pca_core.roles.guesses import MOST_GROUPS
 from pca_server.state import Position, State
 
@@ -23,7 +23,7 @@ MOST_LISTED = 300  # beyond this, columns are typed, or found on the Data tab
 
 @edit
 def tick_column(workspace: Workspace, value: Position, on: bool) -> State:
-    active = set(having(workspace.columns, "active"))
+    active = set(columns_with_role(workspace.columns, "active"))
     return with_recipe(
         workspace,
         roles=with_active(workspace.columns, active | {value} if on else active - {value}),
@@ -146,7 +146,7 @@ def pair_fields(workspace: Workspace) -> list[html.Div]:
 
 
 def _columns(workspace: Workspace) -> list[Any]:
-    active = having(workspace.columns, "active")
+    active = columns_with_role(workspace.columns, "active")
     numbers = {
         n: name for n, name in enumerate(workspace.table.names) if workspace.table.has_numbers(n)
     }
@@ -171,7 +171,8 @@ def _rows(workspace: Workspace) -> list[Any]:
     if column is None:
         return []
     groups = {
-        n: names[n] for n in sorted({column, *having(workspace.columns, "group")[:MOST_LISTED]})
+        n: names[n]
+        for n in sorted({column, *columns_with_role(workspace.columns, "group")[:MOST_LISTED]})
     }
     levels = _levels(workspace, column)
     ticked = [n for n, level in enumerate(levels) if keep is None or level in keep.levels]

@@ -11,7 +11,7 @@ from components.widgets import aria, graph, icon, text_input
 from components.workspace import Workspace
 from pca_core import DataError, messages
 from pca_core.analysis import why_dropped
-from pca_core.roles.columns import having
+from pca_core.roles.columns import columns_with_role
 from pca_server.state import State
 
 
@@ -42,7 +42,7 @@ def chosen_row(workspace: Workspace) -> int:
 def row_chooser(workspace: Workspace) -> html.Div:
     """A field for the row's number, buttons to step through the rows, and the row's label."""
     row = workspace.analysis.rows[chosen_row(workspace)]
-    naming = [*having(workspace.columns, "label")[:1], workspace.colouring.column]
+    naming = [*columns_with_role(workspace.columns, "label")[:1], workspace.colouring.column]
     names = [
         messages.shorten(
             f"{workspace.table.names[n]}: {workspace.table.cells(n, np.array([row]))[0]}"

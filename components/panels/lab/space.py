@@ -17,7 +17,7 @@ from pca_core import DataError, fit, messages
 from pca_core.blocks import Floats
 from pca_core.pca.result import SCALE_WORDS
 from pca_core.ranges import read_ranges
-from pca_core.roles.columns import having
+from pca_core.roles.columns import columns_with_role
 from pca_server.state import State
 
 
@@ -100,7 +100,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
 def _usable(workspace: Workspace) -> list[int]:
     """The columns on offer: the active ones, and complete supplementary ones if needed."""
     active: list[int] = workspace.analysis.active.tolist()
-    spare = having(workspace.columns, "supplementary")[:100] if len(active) < 3 else []
+    spare = columns_with_role(workspace.columns, "supplementary")[:100] if len(active) < 3 else []
     return active + [n for n in spare if np.isfinite(_values(workspace, n)).all()]
 
 

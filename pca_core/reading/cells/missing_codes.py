@@ -63,7 +63,7 @@ class Candidate(NamedTuple):
         return self.span <= 10 and not (self.levels % 1).any()
 
 
-def without_codes(table: Table, chosen: tuple[float, ...] | None) -> Table:
+def blank_codes(table: Table, chosen: tuple[float, ...] | None) -> Table:
     """Blank the codes in the table's values, in place, and record the doubtful ones.
 
     `chosen` holds the user's codes, or is None to have them found. A number that is surely a code

@@ -130,3 +130,10 @@ def test_each_row_comes_back_in_its_place(read, restored, names):
     assert table.texts[0][np.isin(table.lines, restored)].tolist() == names
     assert (np.diff(table.lines) > 0).all()
     assert len(table) + len(table.set_aside) == 16 == len(read(text, Dialect(restored="all")))
+
+
+def test_a_doubted_row_may_start_with_many_blanks(read):
+    frame = pd.DataFrame(RANDOM.normal(50, 1, (20, 20)).round(2)).add_prefix("x")
+    frame.loc[0] = [None] * 12 + [0.1] * 8
+    table = read(frame.assign(note="").assign(note=["", *"ab" * 9, "a"]).to_csv(index=False))
+    assert len(table) == 20

@@ -1,7 +1,7 @@
 // Paint the points of a crowded scatter plot. plotly still holds them, and does the axes, hovering
 // and selecting; but its SVG is slow to redraw, and its WebGL is slow to start.
 // Such a trace has `marker.maxdisplayed` (components/figures/base/scatter.py).
-import { outline } from "./symbols.mjs";
+import { outline } from "../plots/symbols.mjs";
 
 const LAYERS = 32; // the groups take turns, or the last would bury the others
 const stamps = new Map();
