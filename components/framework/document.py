@@ -11,9 +11,10 @@ from components.assets_folder import ASSETS
 from components.framework import static_files
 
 LOGO = "data:image/svg+xml," + quote((ASSETS / "logo.svg").read_text("utf-8").strip())
+GATHERED = ("lib", "styles")  # folders of assets that main.mjs and the joined style sheet bring in
 TABS_OF_PLOTS = {"steps", "explore"}
-# Dash accepts only an absolute prefix. It is given this one, which the document then makes ".".
-ROOT = "eigenlens-root"
+# Dash accepts only an absolute prefix. It is given this one, and the document drops the first slash.
+ROOT = "/./"
 
 
 class App(Dash):
@@ -25,15 +26,13 @@ class App(Dash):
             title="Eigenlens",
             update_title=None,
             index_string=Path(__file__).with_suffix(".html").read_text("utf-8"),
-            requests_pathname_prefix=f"/{ROOT}/",
+            requests_pathname_prefix=ROOT,
             routes_pathname_prefix="/",
             assets_folder=str(ASSETS),
             assets_external_path=folder,
-            assets_path_ignore=["^lib$"],  # main.mjs imports those
-            external_stylesheets=[
-                f"{folder}/bootstrap/bootstrap.min.css",
-                f"{folder}/bootstrap/font/bootstrap-icons.min.css",
-            ],
+            assets_path_ignore=[f"^{name}$" for name in GATHERED],
+            extra_hot_reload_paths=[str(ASSETS / name) for name in GATHERED],
+            external_stylesheets=[f"{folder}/{static_files.STYLE_SHEET}"],
             hooks={"callback_resolved": "(...given) => window.dash_clientside.page.note(...given)"},
             suppress_callback_exceptions=True,  # a closed tab's parts are not in the layout
             enable_mcp=False,  # the environment could switch either of these on
@@ -49,8 +48,8 @@ class App(Dash):
         replacements = {
             "{%logo%}": LOGO,
             "{%plotly%}": self._plotly_script if has_plots else "",
-            f"/{ROOT}": ".",
-            f"\\u002f{ROOT}": ".",  # as the configuration's JSON spells it
+            f'"{ROOT}': '"./',
+            '"\\u002f.\\u002f': '"./',  # as the configuration's JSON spells it
         }
         for old, new in replacements.items():
             document = document.replace(old, new)

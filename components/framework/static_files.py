@@ -1,7 +1,7 @@
 """Serve scripts, styles and fonts so that a browser asks for each once, and a class costs little.
 
 Flask serves the files and Flask-Compress packs them. What is ours is the version in their
-addresses, and a memory of the finished answers.
+addresses, the joined style sheet, and a memory of the finished answers.
 """
 
 import hashlib
@@ -28,8 +28,13 @@ FOLDERS = {
     "bootstrap": Path(str(files("flask_bootstrap") / "static/bootstrap5/css")),
     "plotly": Path(str(files("plotly") / "package_data")),
 }
+BOOTSTRAP_SHEETS = [
+    FOLDERS["bootstrap"] / name for name in ("bootstrap.min.css", "font/bootstrap-icons.min.css")
+]
+STYLE_SHEET = "bootstrap/font/page.css"  # all sheets in one, where the icons look for their font
 STATIC = ("/files/", "/assets/", "/_dash-component-suites/")
 FOREVER = "public, max-age=31536000, immutable"
+UNCHANGING = (*STATIC, "/_dash-layout", "/_dash-dependencies")
 CONDITIONS = {"HTTP_IF_NONE_MATCH", "HTTP_IF_MODIFIED_SINCE", "HTTP_RANGE"}
 # Browsers ask for brotli only over HTTPS or from this computer, so a classroom gets gzip.
 ENCODINGS = ["br", "gzip"]
@@ -51,6 +56,11 @@ def register(server: Flask, current_folder: str) -> None:
         if folder not in FOLDERS:
             abort(404)
         return send_from_directory(FOLDERS[folder], name)
+
+    @server.get(f"/files/<_version>/{STYLE_SHEET}")
+    def style_sheet(_version: str) -> Response:
+        sheets = [*BOOTSTRAP_SHEETS, *sorted(ASSETS.glob("styles/*.css"))]
+        return Response(b"\n".join(map(Path.read_bytes, sheets)), mimetype="text/css")
 
     @server.after_request
     def compress(response: Response) -> Response:
@@ -95,7 +105,7 @@ def _remember_static_answers(server: Flask) -> None:
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         path = environ["PATH_INFO"]
         is_plain = environ["REQUEST_METHOD"] == "GET" and not environ.keys() & CONDITIONS
-        if server.debug or not is_plain or not path.startswith(STATIC):
+        if server.debug or not is_plain or not path.startswith(UNCHANGING):
             return flask_app(environ, start_response)
         encoding = environ["HTTP_ACCEPT_ENCODING"] = _encoding(environ.get("HTTP_ACCEPT_ENCODING"))
         status, headers, body = answer((path, encoding), environ)

@@ -38,7 +38,7 @@ def test_the_wheel_serves_the_whole_page_outside_the_checkout(tmp_path, pytestco
             files = re.findall(r'"(files/[^"]+)"', urlopen(address).read().decode())
             for file in [
                 *files,
-                next(filter(re.compile("main").search, files)).replace("main", "lib/page/upload"),
+                next(filter(re.compile("main").search, files)).replace("main", "lib/page/uploads"),
             ]:
                 assert urlopen(f"{address}/{file}").headers.get_content_type() != "text/html"
         finally:

@@ -110,6 +110,13 @@ function recordInHistory(link, edits) {
   lastGesture = edits.at(-1)?.gesture;
 }
 
+function start() {
+  // In debug mode Dash starts again when a file changes, and would keep the old styles and modules.
+  if (isStarted) return location.reload();
+  isStarted = true;
+  refresh();
+}
+
 export function watchRequests() {
   addEventListener("popstate", () => {
     if (pending) pending.isOutdated = true;
@@ -119,5 +126,5 @@ export function watchRequests() {
   });
   addEventListener("online", () => failures && refresh());
   document.addEventListener("click", ({ target }) => target.id === "try-again" && refresh());
-  window.connectRequests({ receive, noteFailure, start: () => ((isStarted = true), refresh()) });
+  window.connectRequests({ receive, noteFailure, start });
 }

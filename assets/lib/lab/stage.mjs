@@ -30,7 +30,7 @@ export class Stage {
     new ResizeObserver(() => canvas.isConnected && draw()).observe(canvas);
   }
 
-  /** A colour from assets/1-theme.css, such as "text" or "pc-1". */
+  /** A colour from assets/styles/1-theme.css, such as "text" or "pc-1". */
   colour(name) {
     return this.style.getPropertyValue(`--${name}`) || this.colour("muted");
   }

@@ -1,8 +1,8 @@
 // Mark the same rows in all scatter plots. They have the same traces, with the rows in the same
 // order (components/figures/base/scatter.py), so a point is known by its trace and its index.
 import { sendEdit } from "../framework/edits.mjs";
-import { isTouch } from "../page/visitor.mjs";
 import { isPainted, paint } from "../framework/painted_points.mjs";
+import { isTouch } from "../page/visitor.mjs";
 import { reportZooms } from "./zoom.mjs";
 
 const MOST_CORNERS = 1000;
@@ -85,7 +85,7 @@ function deselect() {
   sendEdit("clear_selection");
 }
 
-export function link(view, plot) {
+function link(view, plot) {
   if (view === "scree") {
     plot.on("plotly_click", ({ points }) => sendEdit("keep_components", { value: points[0].x }));
     return;
@@ -111,4 +111,22 @@ export function link(view, plot) {
   });
   plot.on("plotly_selected", (event) => select(view, plot, event));
   plot.on("plotly_deselect", deselect);
+}
+
+// dcc.Graph makes its plot late and tells nobody, so each is wired when it appears.
+
+export function watchPlots() {
+  const [plots, wired] = [document.getElementsByClassName("js-plotly-plot"), new WeakSet()];
+  new MutationObserver(() => {
+    for (const plot of plots) {
+      if (!plot.on || wired.has(plot)) continue;
+      wired.add(plot);
+      for (const event of ["plotly_afterplot", "plotly_relayouting"]) {
+        plot.on(event, () => paint(plot));
+      }
+      paint(plot);
+      const graph = plot.closest("[id^=view-], #pick-row");
+      if (graph) link(graph.id.split("-").at(-1), plot);
+    }
+  }).observe(document.body, { subtree: true, childList: true });
 }

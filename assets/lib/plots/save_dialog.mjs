@@ -1,6 +1,5 @@
 // The camera beside a plot opens the dialog #save-figure, which saves the plot at any size.
 import { showMessage } from "../page/notices.mjs";
-import { standalone } from "./standalone.mjs";
 
 export function watchFigureSaving() {
   const dialog = document.getElementById("save-figure");
@@ -20,12 +19,13 @@ export function watchFigureSaving() {
   };
   document.addEventListener("click", open, { capture: true }); // before plotly's own download
 
-  dialog.addEventListener("close", () => {
+  dialog.addEventListener("close", async () => {
     const format = dialog.returnValue;
     if (format !== "png" && format !== "svg") return;
     const [width, height] = [fields.width.valueAsNumber, fields.height.valueAsNumber];
     const scale = format === "png" ? fields.dpi.valueAsNumber / 96 : 1;
     const filename = `eigenlens-${plot.closest(".dash-graph").id.replace("view-", "") || "figure"}`;
+    const { standalone } = await import("./standalone.mjs");
     window.Plotly.downloadImage(standalone(plot), { format, width, height, scale, filename }).catch(
       () => showMessage("The figure could not be saved. Try a smaller size."),
     );

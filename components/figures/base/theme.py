@@ -36,8 +36,8 @@ class Theme:
 
 
 def _css_colours(theme: str) -> dict[str, str]:
-    """The colour variables that assets/1-theme.css sets for "light" or "dark", by name."""
-    sheet = (ASSETS / "1-theme.css").read_text("utf-8")
+    """The colour variables that assets/styles/1-theme.css sets for "light" or "dark", by name."""
+    sheet = (ASSETS / "styles/1-theme.css").read_text("utf-8")
     rule = sheet.partition(f'[data-bs-theme="{theme}"]')[2].partition("}")[0]
     return dict(re.findall(r"--([\w-]+):\s*(#\w{6});", rule))
 

@@ -20,7 +20,7 @@ def addresses(site, path="/"):
 def test_every_address_is_relative(site):
     document = site.client.get("/").text
     assert ROOT not in document
-    assert '"requests_pathname_prefix":".\\u002f"' in document
+    assert '"requests_pathname_prefix":"./"' in document
     assert not [address for address in addresses(site) if address.startswith(("/", "http"))]
 
 
@@ -81,7 +81,7 @@ def test_a_file_dropped_into_the_assets_is_loaded(own_assets, open_site):
 def test_in_debug_mode_a_changed_file_is_served_at_once(own_assets, open_site):
     site = open_site()
     site.client.application.debug = True
-    (address,) = (address for address in addresses(site) if "3-shell.css" in address)
+    (address,) = (address for address in addresses(site) if "main.mjs" in address)
     assert site.client.get(address).cache_control.no_cache
-    (own_assets / "3-shell.css").write_text("/* changed */")
+    (own_assets / "main.mjs").write_text("/* changed */")
     assert site.client.get(address).text == "/* changed */"

@@ -1,0 +1,103 @@
+// Moving about the page: the focus, the drawer, scrolling, and the keys of presenter mode.
+import { sendEdit } from "../framework/edits.mjs";
+
+// A redraw may remove the control that has the focus. A keyboard's user must not lose their place.
+
+export function watchFocus() {
+  let path = []; // the focused control, and all that it lies within
+  document.addEventListener("focusin", (event) => {
+    path = event.target.matches(":focus-visible") ? event.composedPath() : [];
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (target.id === "skip") document.querySelector("main").focus();
+  });
+  new MutationObserver(() => {
+    const [control] = path;
+    if (!control || control.isConnected || document.activeElement !== document.body) return;
+    const sameEdit = [...document.querySelectorAll("button[data-edit]")].find(({ dataset }) =>
+      ["edit", "arguments"].every((key) => dataset[key] === control.dataset[key]),
+    );
+    const around = path.find((part) => part.isConnected && part.querySelector("button"));
+    (sameEdit ?? around.querySelector("button:not(:disabled)"))?.focus();
+    if (document.activeElement === document.body) document.querySelector("main").focus();
+  }).observe(document.body, { subtree: true, childList: true });
+}
+
+// On a narrow screen, the sidebar slides in over the plots.
+
+export function watchDrawer() {
+  const setOpen = (open) => {
+    const losesFocus = !open && document.querySelector(".drawer-open #sidebar:focus-within");
+    document.body.classList.toggle("drawer-open", open);
+    if (losesFocus) document.getElementById("open-controls").focus();
+  };
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest("#open-controls")) {
+      setOpen(true);
+      document.getElementById("close-controls").focus();
+    } else if (target.closest("#close-controls") || !target.closest("#sidebar")) {
+      setOpen(false);
+    }
+  });
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && setOpen(false));
+  document.addEventListener("focusin", ({ target }) => {
+    if (!target.closest("#sidebar, #open-controls")) setOpen(false);
+  });
+}
+
+// Bring into sight what a click has just opened, since it may lie beyond the window's edge.
+
+const OPENED = ".math > .formula, .fold > .opened:not(:empty)";
+
+export function watchOpenings() {
+  let known = null; // what was open at the last click; what a link opens stays where it is
+  const identity = (part) => part.closest("[id]").id;
+  const openParts = () => [...document.querySelectorAll(OPENED)];
+
+  const remember = ({ target }) => {
+    known = target.closest("main") ? new Set(openParts().map(identity)) : null;
+  };
+  for (const type of ["pointerdown", "keydown"])
+    document.addEventListener(type, remember, { capture: true });
+  new MutationObserver(() => {
+    const part = known && openParts().find((open) => !known.has(identity(open)));
+    if (!part) return;
+    known = null;
+    const isMath = part.matches(".formula");
+    // Its plots take up their room a moment later.
+    setTimeout(
+      () =>
+        (isMath ? part : part.closest(".card")).scrollIntoView({
+          block: isMath ? "center" : "nearest",
+        }),
+      60,
+    );
+  }).observe(document.body, { subtree: true, childList: true });
+}
+
+// The keys of presenter mode (components/panels/frame/presenter.py). Remote clickers send Page Up/Down.
+
+const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+
+export function watchPresenterKeys() {
+  document.addEventListener(
+    "keydown",
+    (event) => {
+      const { key, target } = event;
+      // With Shift, the arrows go to the plot that has the focus.
+      if (!document.querySelector(".presenting") || event.shiftKey || event.altKey) return;
+      if (target.closest("dialog")) return;
+      if (key === "Escape") return sendEdit("toggle_presenting");
+      const usesArrows =
+        key.startsWith("Arrow") &&
+        target.matches("input:not([type=checkbox], [type=number]), select");
+      if (!(key in STEPS) || usesArrows) return;
+      event.preventDefault();
+      event.stopPropagation();
+      const inPlay = document.getElementById(STEPS[key] > 0 ? "play-next" : "play-previous");
+      if (inPlay && !document.getElementById("lesson")) inPlay.click();
+      else sendEdit("advance", { by: STEPS[key] });
+    },
+    { capture: true },
+  );
+}
