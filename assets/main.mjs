@@ -2,14 +2,13 @@
 import { watchControls, watchSliders } from "./lib/framework/edits.mjs";
 import { refresh, watchRequests } from "./lib/framework/requests.mjs";
 import { watchLiveParts } from "./lib/lab/live.mjs";
-import { watchDownloads } from "./lib/page/downloads.mjs";
+import { watchDownloads, watchFigureSaving } from "./lib/page/downloads.mjs";
 import { watchDrawer, watchFocus, watchOpenings, watchPresenterKeys } from "./lib/page/navigation.mjs";
 import { watchTerms } from "./lib/page/notices.mjs";
 import { watchSharing } from "./lib/page/share_dialog.mjs";
 import { watchOwnership, watchUploads } from "./lib/page/uploads.mjs";
 import { watchTheme } from "./lib/page/visitor.mjs";
 import { watchPlots } from "./lib/plots/links.mjs";
-import { watchFigureSaving } from "./lib/plots/save_dialog.mjs";
 
 watchControls();
 watchDrawer();

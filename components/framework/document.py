@@ -9,11 +9,12 @@ from flask import abort, request
 
 from components.assets_folder import ASSETS
 from components.framework import static_files
+from components.framework.page_callback import FAILURE_HOOK
 
 LOGO = "data:image/svg+xml," + quote((ASSETS / "logo.svg").read_text("utf-8").strip())
 GATHERED = ("lib", "styles")  # folders of assets that main.mjs and the joined style sheet bring in
 TABS_OF_PLOTS = {"steps", "explore"}
-# Dash accepts only an absolute prefix. It is given this one, and the document drops the first slash.
+# Dash accepts only an absolute prefix. It gets this one, and the document drops the first slash.
 ROOT = "/./"
 
 
@@ -33,7 +34,7 @@ class App(Dash):
             assets_path_ignore=[f"^{name}$" for name in GATHERED],
             extra_hot_reload_paths=[str(ASSETS / name) for name in GATHERED],
             external_stylesheets=[f"{folder}/{static_files.STYLE_SHEET}"],
-            hooks={"callback_resolved": "(...given) => window.dash_clientside.page.note(...given)"},
+            hooks={"callback_resolved": FAILURE_HOOK},
             suppress_callback_exceptions=True,  # a closed tab's parts are not in the layout
             enable_mcp=False,  # the environment could switch either of these on
             use_async=False,

@@ -7,12 +7,22 @@ each edit until the answer to it has come.
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from dash import ClientsideFunction, Dash, Input, Output, dcc
+from dash import Dash, Input, Output, dcc
 from pydantic import BaseModel
 
 from components.framework.edits import EditCall, apply_edits
 from components.framework.slots import Slots, changes, digests
 from pca_server.backend import Backend
+
+# JavaScript that finds the browser's half beside main.mjs, whose address has a version in it.
+BROWSER_HALF = """import(
+    new URL("lib/framework/requests.mjs", document.querySelector("[src*='main.mjs']").src)
+)"""
+# Dash reads a failed response as soon as this hook returns, so the hook takes a copy.
+FAILURE_HOOK = f"""(callback, {{ error }}) => {{
+    const copy = error?.bodyUsed === false ? error.clone() : error;
+    if (error) {BROWSER_HALF}.then((half) => half.noteFailure(callback, copy));
+}}"""
 
 
 class PageRequest(BaseModel):
@@ -34,7 +44,13 @@ def stores() -> list[dcc.Store]:
 
 def register(app: Dash, backend: Backend, draw: Callable[[str, dict[str, Any]], Drawing]) -> None:
     """`draw` makes the page for a link and a visitor."""
-    app.clientside_callback(ClientsideFunction("page", "start"), Input("page-request", "id"))  # type: ignore[no-untyped-call]
+
+    def call_in_browser(function: str, trigger: Input, **options: bool) -> None:
+        script = f"(value) => void {BROWSER_HALF}.then((half) => half.{function}(value))"
+        app.clientside_callback(script, trigger, **options)  # type: ignore[no-untyped-call]
+
+    call_in_browser("start", Input("page-request", "id"))
+    call_in_browser("receive", Input("page-answer", "data"), prevent_initial_call=True)
 
     @app.callback(
         Output("page-answer", "data"), Input("page-request", "data"), prevent_initial_call=True
@@ -60,9 +76,3 @@ def register(app: Dash, backend: Backend, draw: Callable[[str, dict[str, Any]], 
             "shown": shown,
             "isUnfinished": bool(progress),
         }
-
-    app.clientside_callback(  # type: ignore[no-untyped-call]
-        ClientsideFunction("page", "receive"),
-        Input("page-answer", "data"),
-        prevent_initial_call=True,
-    )

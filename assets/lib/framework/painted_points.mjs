@@ -1,7 +1,6 @@
 // Paint the points of a crowded scatter plot. plotly still holds them, and does the axes, hovering
 // and selecting; but its SVG is slow to redraw, and its WebGL is slow to start.
 // Such a trace has `marker.maxdisplayed` (components/figures/base/scatter.py).
-import { outline } from "../plots/symbols.mjs";
 
 const LAYERS = 32; // the groups take turns, or the last would bury the others
 const stamps = new Map();
@@ -10,6 +9,31 @@ const pen = new OffscreenCanvas(64, 64).getContext("2d", { willReadFrequently: t
 const at = (property, n) => (typeof property === "object" ? property[n] : property);
 
 export const isPainted = (trace) => trace.meta === "rows" && trace.marker.maxdisplayed > 0;
+
+const CROSS = [0.4, 0.4, 1.2, 0.4, 1.2, -0.4, 0.4, -0.4, 0.4, -1.2, -0.4, -1.2];
+// The outlines of plotly's symbols: x, y, x, y… around the middle, in radii.
+const CORNERS = {
+  diamond: [0, -1.3, 1.3, 0, 0, 1.3, -1.3, 0],
+  square: [-0.9, -0.9, 0.9, -0.9, 0.9, 0.9, -0.9, 0.9],
+  "triangle-up": [0, -1.2, 1.15, 0.8, -1.15, 0.8],
+  cross: [...CROSS, ...CROSS.map((value) => -value)],
+};
+CORNERS.x = CORNERS.cross.map(
+  (value, n, all) => (n % 2 ? value + all[n - 1] : value - all[n + 1]) / Math.SQRT2,
+);
+
+/** Add a symbol to the pen's path. */
+export function outline(pen, symbol, x, y, radius) {
+  const corners = CORNERS[symbol];
+  if (!corners) {
+    pen.moveTo(x + radius, y);
+    return pen.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  for (let n = 0; n < corners.length; n += 2) {
+    pen[n ? "lineTo" : "moveTo"](x + radius * corners[n], y + radius * corners[n + 1]);
+  }
+  pen.closePath();
+}
 
 /** The pixels that a symbol covers, as a flat list of triples: across, down, share covered. */
 function stamp(symbol, size) {

@@ -15,6 +15,8 @@ let shown = {}; // the digest of each slot on the page
 let [isStarted, isDue, failures, serial] = [false, false, 0, 0];
 let [timer, lastGesture] = [null, null];
 let waiters = [];
+let noteWatching;
+const watching = new Promise((resolve) => (noteWatching = resolve));
 
 export const isIdle = () => isStarted && !pending && !isDue && !queue.length;
 export const whenIdle = () => new Promise((done) => (isIdle() ? done() : waiters.push(done)));
@@ -45,7 +47,7 @@ export function refresh() {
   setProps("page-request", { data: { link: pending.link, edits, shown, visitor, serial: ++serial } });
 }
 
-function receive({ link, message, upload, changes, shown: digests, isUnfinished }) {
+export function receive({ link, message, upload, changes, shown: digests, isUnfinished }) {
   const request = finish();
   for (const [slot, content] of Object.entries(changes)) {
     const [id, property] = slot.split(".");
@@ -66,7 +68,7 @@ function receive({ link, message, upload, changes, shown: digests, isUnfinished 
 }
 
 /** `error` is the Response of any callback that failed, or an Error if there was none. */
-async function noteFailure(callback, error) {
+export async function noteFailure(callback, error) {
   const isOurs = callback.output === "page-answer.data";
   const cause = await causeOf(error);
   if (!isOurs) return showMessage(cause);
@@ -110,7 +112,9 @@ function recordInHistory(link, edits) {
   lastGesture = edits.at(-1)?.gesture;
 }
 
-function start() {
+/** Dash has drawn its empty layout. */
+export async function start() {
+  await watching; // main.mjs may run later than Dash
   // In debug mode Dash starts again when a file changes, and would keep the old styles and modules.
   if (isStarted) return location.reload();
   isStarted = true;
@@ -126,5 +130,5 @@ export function watchRequests() {
   });
   addEventListener("online", () => failures && refresh());
   document.addEventListener("click", ({ target }) => target.id === "try-again" && refresh());
-  window.connectRequests({ receive, noteFailure, start });
+  noteWatching();
 }

@@ -1,6 +1,6 @@
 // A canvas with data coordinates. plotly takes tens of milliseconds to move its points, which is
 // too slow for a drag or an animation.
-import { outline } from "../plots/symbols.mjs";
+import { outline } from "../framework/painted_points.mjs";
 
 /** Round values between `low` and `high`, roughly `about` of them. */
 function ticksBetween(low, high, about) {

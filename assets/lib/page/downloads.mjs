@@ -1,6 +1,7 @@
-// A plain link would show no progress while an export is made, and no cause if it is refused.
+// Saving things: exports from the server, and figures from the browser.
 import { ask, showMessage, showProgress } from "./notices.mjs";
 
+/** A plain link would show no progress while an export is made, and no cause if it is refused. */
 async function download({ href, download: name }) {
   const slow = setTimeout(() => showProgress(`Preparing ${name}…`), 400);
   const { response, failure } = await ask(href);
@@ -20,5 +21,37 @@ export function watchDownloads() {
     if (!link) return;
     event.preventDefault();
     download(link);
+  });
+}
+
+/** The camera beside a plot opens the dialog #save-figure, which saves the plot at any size. */
+export function watchFigureSaving() {
+  const dialog = document.getElementById("save-figure");
+  const fields = dialog.querySelector("form").elements;
+  let plot = null;
+
+  const open = (event) => {
+    const camera = event.target.closest(".modebar-btn[data-title^=Download]");
+    if (!camera) return;
+    event.stopPropagation();
+    plot = camera.closest(".js-plotly-plot");
+    dialog.querySelector("[value=svg]").disabled = plot.data.some(
+      ({ type }) => type === "scatter3d",
+    );
+    dialog.returnValue = "";
+    dialog.showModal();
+  };
+  document.addEventListener("click", open, { capture: true }); // before plotly's own download
+
+  dialog.addEventListener("close", async () => {
+    const format = dialog.returnValue;
+    if (format !== "png" && format !== "svg") return;
+    const [width, height] = [fields.width.valueAsNumber, fields.height.valueAsNumber];
+    const scale = format === "png" ? fields.dpi.valueAsNumber / 96 : 1;
+    const filename = `eigenlens-${plot.closest(".dash-graph").id.replace("view-", "") || "figure"}`;
+    const { standalone } = await import("../plots/standalone.mjs");
+    window.Plotly.downloadImage(standalone(plot), { format, width, height, scale, filename }).catch(
+      () => showMessage("The figure could not be saved. Try a smaller size."),
+    );
   });
 }

@@ -1,14 +1,17 @@
-// Mark the same rows in all scatter plots. They have the same traces, with the rows in the same
-// order (components/figures/base/scatter.py), so a point is known by its trace and its index.
+// Hovering, selecting and zooming in the linked plots. They have the same traces, with the rows in
+// the same order (components/figures/base/scatter.py), so a point is known by its trace and index.
 import { sendEdit } from "../framework/edits.mjs";
 import { isPainted, paint } from "../framework/painted_points.mjs";
-import { isTouch } from "../page/visitor.mjs";
-import { reportZooms } from "./zoom.mjs";
+import { refresh } from "../framework/requests.mjs";
+import { awaitSettling } from "../framework/settling.mjs";
+import { isTouch, sight } from "../page/visitor.mjs";
 
 const MOST_CORNERS = 1000;
 let hovered = null;
 let dragging = false;
+let zoomTimer = null;
 
+const isReported = () => zoomTimer === null;
 const rowTraces = (plot) =>
   (plot.data ?? []).flatMap((trace, n) => (trace.meta === "rows" ? [n] : []));
 const plots = () =>
@@ -85,6 +88,40 @@ function deselect() {
   sendEdit("clear_selection");
 }
 
+/** [kind of plot, [lower left, upper right]], or nothing if every row is in sight. */
+function zoomOf(plot) {
+  const { meta, xaxis, yaxis } = plot._fullLayout ?? {};
+  if (!meta?.whole) return [];
+  const corners = [0, 1].map((end) => [xaxis.range[end], yaxis.range[end]]);
+  const [low, high] = meta.whole;
+  const hides = (n) => {
+    const margin = 0.09 * (high[n] - low[n]); // `whole` has an empty one
+    return corners[0][n] > low[n] + margin || corners[1][n] < high[n] - margin;
+  };
+  const box = corners.map((corner) => corner.map((value, n) => value * meta.divisor[n]));
+  return hides(0) || hides(1) ? [[meta.scatter, box]] : [];
+}
+
+/** Zooms as text, without the last digits in which two redraws may differ. */
+const spell = (zooms) =>
+  zooms
+    .flat(3)
+    .map((part) => part.toPrecision?.(12) ?? part)
+    .join();
+
+/** Where a plot draws only some rows, the server brings in more of those in sight. */
+function reportZooms() {
+  clearTimeout(zoomTimer);
+  zoomTimer = setTimeout(() => {
+    zoomTimer = null;
+    const zooms = [...document.querySelectorAll("[id^=view-] .js-plotly-plot")].flatMap(zoomOf);
+    if (spell(zooms) === spell(sight.zooms)) return;
+    sight.zooms = zooms;
+    refresh();
+  }, 100);
+  awaitSettling(isReported);
+}
+
 function link(view, plot) {
   if (view === "scree") {
     plot.on("plotly_click", ({ points }) => sendEdit("keep_components", { value: points[0].x }));
@@ -113,8 +150,7 @@ function link(view, plot) {
   plot.on("plotly_deselect", deselect);
 }
 
-// dcc.Graph makes its plot late and tells nobody, so each is wired when it appears.
-
+/** dcc.Graph makes its plot late and tells nobody, so each is wired when it appears. */
 export function watchPlots() {
   const [plots, wired] = [document.getElementsByClassName("js-plotly-plot"), new WeakSet()];
   new MutationObserver(() => {

@@ -10,7 +10,7 @@ from components.figures.base.plain import to_json
 from components.figures.base.theme import DARK, LIGHT
 from components.panels.frame import sidebar
 from components.panels.lab import EXPERIMENTS
-from components.panels.steps.views import STEPS
+from components.panels.steps.views import LINKED, STEPS
 from pca_core.examples import EXAMPLES
 
 AWKWARD = {
@@ -20,11 +20,12 @@ AWKWARD = {
     "constant once a row is dropped": "a,b\n1.5,2\n1.5,3\n1.5,7\n2.5,\n",
     "extreme units": "a,b\n1e-15,1e12\n2e-15,5e12\n4e-15,2e12\n",
 }
+FOUR_VIEWS = [view for name, view in STEPS.items() if name in LINKED]
 
 
 def assert_draws(workspace):
     scene = workspace.scene
-    for panel in STEPS.values():
+    for panel in FOUR_VIEWS:
         figure = panel.figure(scene)
         assert figure.layout["meta"]["rows"] == len(workspace.analysis.rows)
         assert np.isfinite(figure.layout["yaxis"]["range"]).all()
@@ -58,7 +59,7 @@ def test_the_numpy_on_the_page_gives_the_numbers_on_the_page(example, after, sca
     workspace = after(example("iris"), sidebar.set_scale, scale)
     scene, result = workspace.scene, workspace.analysis.result
     names = {"np": np, "X": workspace.table.values[:, :4]}
-    for panel in STEPS.values():
+    for panel in FOUR_VIEWS:
         exec(panel.math(scene)[-1].children.children, names)
     assert_allclose(names["share"], result.shares)
     assert_allclose(np.abs(names["T"]), np.abs(result.scores()), atol=1e-10)
