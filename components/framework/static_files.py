@@ -48,7 +48,7 @@ def versioned_folder() -> str:
 
 
 def register(server: Flask, current_folder: str) -> None:
-    quickly, thoroughly = _compressor(level=1), _compressor(level=9)
+    quickly, thoroughly = _compressor(level=1), _compressor(level=7)
     thoroughly.cache, thoroughly.cache_key = DictCache(), lambda _: g.checksum
 
     @server.get("/files/<_version>/<folder>/<path:name>")
