@@ -173,6 +173,7 @@ def _themed(figure: go.Figure, screen: Screen) -> Props:
         "xaxis": axis,
         "yaxis": axis,
         "colorway": PALETTE,
+        "legend": figure_style.LEGEND_ABOVE,  # the toolbar is where plotly would put it
     }
     del defaults["meta"], defaults["showlegend"]
     plain: Props = figure.to_dict()

@@ -21,9 +21,14 @@ def run_server(options: argparse.Namespace) -> None:
     app = create_app(settings)
     if options.debug:
         app.server.config["SHOW_FAULTS"] = True
-        # Werkzeug's console would run code for any visitor, and Dash's check calls another host.
-        safely = {"use_evalex": False, "dev_tools_disable_version_check": True}
-        app.run(options.host, options.port, debug=True, **safely)  # type: ignore[arg-type]
+        app.run(
+            options.host,
+            options.port,
+            debug=True,
+            use_evalex=False,  # Werkzeug's console would run code for any visitor
+            dev_tools_disable_version_check=True,  # it calls another host
+            dev_tools_prune_errors=False,  # it would replace the messages of pca_server/errors.py
+        )
         return
     # waitress spools a whole request first. Within the margin, the app gives the better message.
     listener = create_server(

@@ -32,8 +32,8 @@ def shorten(text: str, length: int = 40) -> str:
     return line if len(line) <= length else line[: length - 1] + "…"
 
 
-def quoted(text: str) -> str:
-    return f'"{shorten(text)}"'
+def quoted(text: str, length: int = 40) -> str:
+    return f'"{shorten(text, length)}"'
 
 
 def listing(items: Sequence[str], at_most: int = 4) -> str:

@@ -20,6 +20,7 @@ SCALING = {
     "pareto": "centered and divided by the square root of its standard deviation (Pareto scaling)",
 }
 DEFAULT, CHOSEN = "the program's default number", "a number that we chose"
+MOST_NAMES, LONGEST_NAME = 30, 300  # a paper's reader must be able to tell the columns apart
 
 
 def methods(export: Export) -> str:
@@ -34,22 +35,26 @@ def _data(export: Export) -> list[str]:
     table, result = export.analysis.table, export.result
     names = list(result.columns)
     is_series = len(names) > 12 and axis_points(names)
-    used = f"from {names[0]} to {names[-1]}" if is_series else messages.named(names, 30)
+    used = f"from {names[0]} to {names[-1]}" if is_series else _named(names)
     recipe = export.analysis.recipe
     turned = ("pivoted, " if recipe.pivot else "") + ("transposed, " if recipe.transpose else "")
     sentences = [
-        f"{SIGNATURE} {VERSION} on {messages.quoted(export.title)}, {turned}a table of "
+        f"{SIGNATURE} {VERSION} on {_named([export.title])}, {turned}a table of "
         f"{len(table):,} rows and {len(table.names):,} columns.",
         f"We analyzed {len(result.rows):,} rows and {len(names):,} columns ({used}).",
     ]
     columns = export.analysis.columns
     if others := [column.name for column in columns if column.role in {"supplementary", "group"}]:
-        sentences.append(f"{messages.named(others, 10)} took no part in the fit.")
+        sentences.append(f"{_named(others)} took no part in the fit.")
     ignored = sorted((c for c in columns if c.role == "ignored"), key=lambda c: c.reason)
     for reason, same in groupby(ignored, key=lambda c: c.reason):
         why = "" if reason == ColumnReason.CHOSEN else f" ({reason})"
-        sentences.append(f"We left out {messages.named([column.name for column in same])}{why}.")
+        sentences.append(f"We left out {_named([column.name for column in same])}{why}.")
     return sentences
+
+
+def _named(names: list[str]) -> str:
+    return messages.listing([messages.quoted(name, LONGEST_NAME) for name in names], MOST_NAMES)
 
 
 def _preparation(analysis: Analysis) -> list[str]:

@@ -15,7 +15,9 @@ def is_listening(port):
         return client.connect_ex(("127.0.0.1", port)) == 0
 
 
-def test_a_changed_style_reaches_an_open_page(browser, tmp_path, pytestconfig):
+def test_a_changed_style_reaches_an_open_page_and_refusals_keep_their_message(
+    browser, tmp_path, pytestconfig
+):
     for folder in SOURCE:
         shutil.copytree(pytestconfig.rootpath / folder, tmp_path / folder)
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -33,5 +35,8 @@ def test_a_changed_style_reaches_an_open_page(browser, tmp_path, pytestconfig):
                 sheet.write("#status { color: rgb(1, 2, 3) }")
             expect(page.locator("#status")).to_have_css("color", "rgb(1, 2, 3)")
             expect(page.locator("#status")).to_contain_text("50 of 150 rows")
+            refusal = page.request.post(f"http://127.0.0.1:{port}/api/datasets")
+            assert refusal.status == 422
+            assert refusal.json()["error"]
         finally:
             os.killpg(server.pid, 9)  # the reloader has a child

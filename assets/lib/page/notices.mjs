@@ -20,7 +20,8 @@ export function showProgress(text, fraction) {
 
 /** Why a request failed: the server's own words, or else what the HTTP status means. */
 export function explain(status, body) {
-  const byStatus = status === 413 ? "It is larger than the server's proxy allows." : NO_ANSWER;
+  const causes = { 413: "It is larger than the server's proxy allows.", 500: "The server failed." };
+  const byStatus = causes[status] ?? NO_ANSWER;
   return body?.error ?? (status ? `${byStatus} (HTTP ${status})` : NO_ANSWER);
 }
 

@@ -83,6 +83,12 @@ def test_formulas_stay_text(export):
     )
 
 
+def test_the_methods_name_columns_in_full(export):
+    names = [f"Population: Labor force participation (%), {who}" for who in ("men", "women")]
+    table = PENGUINS.iloc[:, 2:4].set_axis(names, axis=1)
+    assert f'("{names[0]}" and "{names[1]}")' in (export(table) / "methods.txt").read_text("utf-8")
+
+
 def test_the_methods_say_what_was_done(export):
     methods = (export(PENGUINS, "--log", "log10") / "methods.txt").read_text("utf-8")
     for fact in (
