@@ -15,6 +15,7 @@ DRAWN = """rows => ['raw', 'centered', 'rotated'].every(view => {
 HIGHLIGHTED = """() => document.querySelector('#view-raw .js-plotly-plot')
     .data.some(trace => trace.selectedpoints?.length > 0)"""
 SETTLED = "html[data-settled]"
+PAUSE_MS = 500  # where both apps are timed, since the baseline does not say when it has settled
 PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # From the next click or change, to the frame after the last thing that follows from it.
 WATCH = """() => { window.repainted = new Promise(done => {
@@ -54,7 +55,7 @@ def visiting(
             page.on("request", on_request)
         page.goto(address)
         page.wait_for_function(DRAWN, arg=None)
-        page.wait_for_selector(SETTLED)
+        page.wait_for_timeout(PAUSE_MS)
         yield page
 
 
@@ -64,7 +65,7 @@ def upload(page: Page, path: Path, rows: int) -> float:
 
 
 def lasso(page: Page) -> float:
-    page.wait_for_selector(SETTLED)
+    page.wait_for_timeout(PAUSE_MS)
     box = page.locator("#view-rotated .nsewdrag").first.bounding_box()
     assert box
     for corner, (x, y) in enumerate([(0.05, 0.15), (0.65, 0.15), (0.65, 0.9)]):
