@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from pca_core.blocks import allocate
 from pca_core.errors import DataError
 from pca_core.reading.cells.answers import with_scores
@@ -22,11 +20,3 @@ def with_scorings(table: Table, scorings: Sequence[Scoring]) -> Table:
     values = allocate(*table.values.shape)
     values[:] = table.values
     return with_scores(replace(table, values=values), scores, scores.keys())
-
-
-def scores_of(table: Table, column: int) -> dict[str, float]:
-    """Return the number that each word of a text column has now, for the words that have one."""
-    codes, levels = table.groups(column)
-    scores = np.empty(len(levels))
-    scores[codes] = table.values[:, column]
-    return {word: s for word, s in zip(levels, scores.tolist(), strict=True) if not np.isnan(s)}

@@ -13,7 +13,7 @@ from pca_core.errors import DataError
 from pca_core.pca.fit import LARGEST
 from pca_core.pca.numerics.centered_table import Centered
 from pca_core.preprocessing import transforms
-from pca_core.preprocessing.word_scores import scores_of
+from pca_core.reading.cells.answers import scores_of
 from pca_core.recipe import Recipe, Scoring
 from pca_core.roles.columns import columns_with_role
 from pca_core.roles.row_labels import row_labels, spell_labels

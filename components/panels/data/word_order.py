@@ -12,7 +12,7 @@ from components.recipe_changes import refit
 from components.widgets import text_input
 from components.workspace import Workspace
 from pca_core import DataError, messages
-from pca_core.preprocessing.word_scores import scores_of
+from pca_core.reading.cells.answers import scores_of
 from pca_core.reading.cells.rating_words import likely_order
 from pca_core.recipe import Scoring
 from pca_core.roles.columns import with_role

@@ -12,6 +12,7 @@ from pca_core.reading.cells.rating_words import NO_ANSWER, scale_of
 from pca_core.table import MISSING_LEVEL, OddCells, Table, spell
 
 Scores = Mapping[str, float]  # by answer; one that is left out counts as missing
+SCORED, ALSO_SCORED = "Scored", "Also scored the answers in"  # how the notes begin
 MOST_ANSWERS = 15
 SMALLEST_BATTERY = 3  # so many questions with the same numbered answers are a scale
 # "5 - Agree", "Agree (5)" or a bare "5"
@@ -90,13 +91,27 @@ def with_scores(table: Table, scores: Mapping[int, Scores], rated: Collection[in
         if unscored and column in rated:
             examples = sorted((int(np.argmax(codes == n)), levels[n]) for n in unscored[:5])
             odd_cells[column] = OddCells(int(np.isin(codes, unscored).sum()), tuple(examples))
+    # The notes on scores are written afresh, or one on an order since changed would stay.
+    noted = {
+        column: scores[column] if column in scores else scores_of(table, column)
+        for column in sorted(table.rated | set(rated))
+    }
+    other_notes = [note for note in table.notes if not note.startswith((SCORED, ALSO_SCORED))]
     return replace(
         table,
         coded=table.coded | set(scores),
         rated=table.rated | set(rated),
         odd_cells=odd_cells,
-        notes=(*table.notes, *_notes(table, {column: scores[column] for column in sorted(rated)})),
+        notes=(*other_notes, *_notes(table, noted)),
     )
+
+
+def scores_of(table: Table, column: int) -> dict[str, float]:
+    """Return the number that each word of a text column has now, for the words that have one."""
+    codes, levels = table.groups(column)
+    scores = np.empty(len(levels))
+    scores[codes] = table.values[:, column]
+    return {word: s for word, s in zip(levels, scores.tolist(), strict=True) if not np.isnan(s)}
 
 
 def _scales_among(answers: Mapping[int, list[str]]) -> dict[int, Scores]:
@@ -133,8 +148,8 @@ def _notes(table: Table, scores: Mapping[int, Scores]) -> list[str]:
         steps = sorted(by_answer.items(), key=lambda step: step[1])
         scale = ", ".join(f"{messages.quoted(answer)} = {spell(score)}" for answer, score in steps)
         by_scale.setdefault(scale, []).append(table.names[column])
-    notes = [f"Scored {messages.named(names, 3)}: {scale}." for scale, names in by_scale.items()]
+    notes = [f"{SCORED} {messages.named(names, 3)}: {scale}." for scale, names in by_scale.items()]
     if len(notes) > 4:
         rest = [name for names in list(by_scale.values())[3:] for name in names]
-        return [*notes[:3], f"Also scored the answers in {messages.named(rest)}."]
+        return [*notes[:3], f"{ALSO_SCORED} {messages.named(rest)}."]
     return notes

@@ -114,3 +114,14 @@ def test_a_chosen_order_is_fitted_and_projected(read):
     assert np.isnan(table.values[:, 0]).all()
     second = read("q0,age\npupa,30.5\negg,31.5\n")
     assert project(analysis, second).centered.values[:, 0].tolist() == [2, 0]
+
+
+def test_the_notes_give_only_the_order_in_use(read):
+    words = ["Poor", "Fair", "Good", "Very good", "Excellent"]
+    swapped = tuple(zip(words, [2, 1, 3, 4, 5], strict=True))
+    table = read(survey(words, CHOICES))
+    notes = analyze(table, Recipe(scorings=(Scoring(0, swapped),))).notes
+    assert [note.split(",")[0] for note in notes if "Scored" in note] == [
+        'Scored "q0": "Fair" = 1',
+        'Scored "q1" and "q2": "Poor" = 1',
+    ]
