@@ -4,8 +4,8 @@ from components.application import create_app
 from eigenlens.command import main
 from pca_server.settings import Settings
 
-app = create_app(Settings())
-server = app.server
-
 if __name__ == "__main__":
-    main()
+    main()  # it makes its own app, if the command needs one
+else:
+    app = create_app(Settings())
+    server = app.server
