@@ -5,7 +5,7 @@ control's value and with any further keyword `arguments`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import dash_bootstrap_components as dbc
 import plotly.graph_objects as go
@@ -20,7 +20,7 @@ from components.framework.edits import Edit, calls
 from pca_core import messages
 
 Options = Mapping[Any, str]  # the label of each value
-AnyFigure: TypeAlias = Figure | go.Figure
+type AnyFigure = Figure | go.Figure
 
 
 def aria(**states: str | bool) -> dict[str, Any]:

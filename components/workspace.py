@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +22,6 @@ from pca_server.backend import Backend
 from pca_server.sharing.links import read_link
 from pca_server.state import Lasso, RowPlot, Source, State, View
 
-T = TypeVar("T")
 DRAWN_ROWS, DENSITY_CELLS = 5000, 96
 
 
@@ -39,7 +38,7 @@ class Workspace:
     screen: Screen = Screen()
 
     @classmethod
-    def at(cls, search: str, backend: Backend, screen: Screen = Screen()) -> "Workspace":
+    def at(cls, search: str, backend: Backend, screen: Screen = Screen()) -> Workspace:
         """Return the workspace that a query string names."""
         return cls(read_link(search, backend), backend, screen)
 
@@ -160,7 +159,7 @@ class Workspace:
         selected[[row for row in self.view.toggled_rows if row < len(selected)]] ^= True
         return selected
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return `compute()`, cached for this analysis. `key` must hold all else it depends on."""
         source, *rest = self.analysis_key
         return self.backend.remember(source, (*rest, key), compute)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,6 @@ from pca_core.roles.row_labels import row_labels, spell_labels
 from pca_core.roles.square_matrices import refuse_square_matrix
 from pca_core.table import Table
 
-T = TypeVar("T", bound=Any)
 MOST_NOTES_ON_CELLS = 5
 
 
@@ -47,7 +46,7 @@ class Analysis:
     def notes(self) -> list[str]:
         return [*self.table.notes, *notes_on_roles(self.columns), *self.steps, *self.result.notes]
 
-    def of_fitted(self, column: T) -> T:
+    def of_fitted[T: Any](self, column: T) -> T:
         """Return a table column's values in the fitted rows, with no copy if all were fitted."""
         return column if len(self.rows) == len(self.table) else cast(T, column[self.rows])
 

@@ -16,7 +16,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +26,6 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Codes = NDArray[np.unsignedinteger[Any]]  # each row's group, in the narrowest type that fits
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 BLOCK_CELLS = 65_536  # half a megabyte, so that a block stays in the processor's cache
 MOST_COPIED_CELLS = 4_000_000  # a larger part of a table stays a Submatrix
@@ -139,7 +137,9 @@ def in_one_piece(values: Matrix) -> Floats:
     return whole
 
 
-def in_threads(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
+def in_threads[Item, Answer](
+    work: Callable[[Item], Answer], items: Iterable[Item]
+) -> Iterator[Answer]:
     """Yield `work(item)` for each item in order, with threads working a few items ahead."""
     with ThreadPoolExecutor(THREADS) as pool:
         waiting: deque[Future[Answer]] = deque()
@@ -151,7 +151,7 @@ def in_threads(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterato
             yield waiting.popleft().result()
 
 
-def share_out(
+def share_out[Answer](
     work: Callable[[list[slice]], Answer], rows: int, columns: int, at_least: int = 1
 ) -> list[Answer]:
     """Deal a table's blocks of rows into a few shares, and return `work(share)` for each.

@@ -62,7 +62,7 @@ class RowSet:
     packed: str
 
     @classmethod
-    def of(cls, mask: Mask) -> "RowSet":
+    def of(cls, mask: Mask) -> RowSet:
         return cls(base64.b64encode(zlib.compress(np.packbits(mask).tobytes())).decode())
 
     def mask(self, rows: int) -> Mask:
@@ -71,7 +71,7 @@ class RowSet:
     def bits(self, rows: int) -> NDArray[np.uint8]:
         try:
             bits = zlib.decompressobj().decompress(base64.b64decode(self.packed), rows // 8 + 1)
-        except (ValueError, zlib.error):
+        except ValueError, zlib.error:
             raise DataError("The list of excluded rows is damaged.") from None
         return np.frombuffer(bits, np.uint8)
 
@@ -100,7 +100,7 @@ class Recipe:
         return bool(self.missing_codes) or self.log != "none" or self.snv
 
     @property
-    def shaping(self) -> "Recipe":
+    def shaping(self) -> Recipe:
         """Return a recipe of only the steps that come before roles are assigned."""
         return Recipe(self.pivot, self.roles_in_file, self.samples, self.transpose, self.scorings)
 
@@ -110,7 +110,7 @@ class Recipe:
             excluded[: len(bits)] |= bits
         return np.unpackbits(excluded, count=rows).view(bool)
 
-    def transposed(self, transpose: bool, samples: str | None = None) -> "Recipe":
+    def transposed(self, transpose: bool, samples: str | None = None) -> Recipe:
         """Return the recipe with transposing on or off, less the choices that no longer apply."""
         if transpose == self.transpose:
             return self
@@ -118,9 +118,9 @@ class Recipe:
         turned = replace(self.without_positions(), roles_in_file=in_file, roles=roles)
         return replace(turned, transpose=transpose, samples=samples)
 
-    def pivoted(self, pivot: Pivot | None) -> "Recipe":
+    def pivoted(self, pivot: Pivot | None) -> Recipe:
         return replace(self.transposed(False).without_positions(), pivot=pivot)
 
-    def without_positions(self) -> "Recipe":
+    def without_positions(self) -> Recipe:
         """Return the recipe without the choices that point to rows and columns by position."""
         return replace(self, scorings=(), roles=None, keep=None, excluded=())

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import pyarrow as pa
 from cachetools import Cache, LRUCache, cached
@@ -29,7 +29,6 @@ from pca_server.storage.memory_size import bytes_held
 from pca_server.storage.table_cache import load_table, save_table
 from pca_server.storage.uploads import UploadRecord, Uploads
 
-T = TypeVar("T")
 MOST_ENTRIES = 2000
 
 
@@ -65,7 +64,7 @@ class Backend:
             lambda _, compute: compute()
         )
 
-    def remember(self, source: Source, key: tuple[object, ...], compute: Callable[[], T]) -> T:
+    def remember[T](self, source: Source, key: tuple[object, ...], compute: Callable[[], T]) -> T:
         """Return the cached value for a source and key, computing it if need be.
 
         Raises DataError if the source is an upload that has been deleted.
@@ -170,7 +169,7 @@ class Backend:
             pa.default_memory_pool().release_unused()
         return table
 
-    def _open(self, reader: Callable[..., T], source: Source, dialect: Dialect) -> T:
+    def _open[T](self, reader: Callable[..., T], source: Source, dialect: Dialect) -> T:
         """Call a reader on an upload's file, waiting for a turn if the file is large."""
         path = self.uploads.path(source.name)
         with self.heavy_jobs.turn(likely_cells(path)):

@@ -11,7 +11,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from dash import html
 from pydantic import BaseModel, ValidationError, create_model
@@ -25,7 +25,6 @@ from pca_server.sharing.links import read_link, write_link
 from pca_server.state import Source, State, example_state
 
 Edit = Callable[..., State]
-E = TypeVar("E", bound=Edit)
 
 _EDITS: dict[str, Edit] = {}
 _OPENING: set[str] = set()
@@ -41,14 +40,14 @@ class Edited(NamedTuple):
     message: str | None  # why an edit was not made
 
 
-def edit(function: E) -> E:
+def edit[E: Edit](function: E) -> E:
     """Let the browser call this function by name. Its annotations check its arguments."""
     if (other := _EDITS.setdefault(function.__name__, function)) is not function:
         raise NameError(f"{other.__module__} already has an edit called {function.__name__}.")
     return function
 
 
-def opening_edit(function: E) -> E:
+def opening_edit[E: Edit](function: E) -> E:
     """Mark an edit that opens another dataset, and so works even where the link does not."""
     _OPENING.add(function.__name__)
     return edit(function)

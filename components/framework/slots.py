@@ -25,7 +25,7 @@ class Slot(NamedTuple):
     digest: str  # of the pieces, so a change within an inner slot does not alter it
 
     @classmethod
-    def of(cls, content: object) -> "Slot":
+    def of(cls, content: object) -> Slot:
         inner = {}
 
         def with_gaps(part: Any) -> Any:

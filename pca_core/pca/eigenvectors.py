@@ -7,7 +7,7 @@ import numpy as np
 from pca_core.blocks import Floats
 
 
-def eigenvectors(covariance: Floats) -> "Components":
+def eigenvectors(covariance: Floats) -> Components:
     """Solve C·v = λ·v for a covariance matrix (p, p), and return the largest λ first.
 
     Each eigenvector v is a direction through the cloud, and its eigenvalue λ is the variance in
@@ -23,5 +23,5 @@ class Components(NamedTuple):
     eigenvalues: Floats
     weights: Floats
 
-    def first(self, count: int) -> "Components":
+    def first(self, count: int) -> Components:
         return Components(self.eigenvalues[:count], self.weights[:, :count])

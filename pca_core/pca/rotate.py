@@ -1,5 +1,7 @@
 """Step 4 of PCA: turn the cloud of rows so that the eigenvectors become its axes."""
 
+import numpy as np
+
 from pca_core.blocks import Floats
 
 
@@ -8,7 +10,8 @@ def rotate(z: Floats, weights: Floats) -> Floats:
 
     The columns of T are uncorrelated, and their variances are the eigenvalues.
     """
-    return (weights.T @ z.T).T  # equals z @ weights, but keeps each column together in memory
+    # This equals z @ weights, but keeps each column together in memory.
+    return np.asarray(weights.T @ z.T).T
 
 
 def rotate_back(scores: Floats, weights: Floats, mean: Floats, divisor: Floats) -> Floats:
@@ -16,4 +19,4 @@ def rotate_back(scores: Floats, weights: Floats, mean: Floats, divisor: Floats) 
 
     With every component this is the table itself; with fewer, it is an approximation.
     """
-    return scores @ (weights.T * divisor) + mean
+    return np.asarray(scores @ (weights.T * divisor) + mean)

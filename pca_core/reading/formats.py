@@ -87,7 +87,7 @@ def _unpack(path: Path, target: IO[bytes], limits: ReadLimits) -> None:
             while chunk := packed.read(1 << 20):
                 limits.check_unpacked(target.tell() + len(chunk))
                 target.write(chunk)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise FormatError("The gzip file is damaged or cut short. Pack it again.") from None
 
 

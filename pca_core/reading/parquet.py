@@ -35,7 +35,7 @@ def read_parquet(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
             raise FormatError("The Parquet file has no rows.")
         raw, fields = _read_columns(file), file.schema_arrow.names
         index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-    except (pa.ArrowException, OSError, UnicodeError, JSONDecodeError):
+    except pa.ArrowException, OSError, UnicodeError, JSONDecodeError:
         raise FormatError("The Parquet file is damaged or cut short. Export it again.") from None
     names = ["index" if name.startswith(UNNAMED_INDEX) else name for name in fields]
     row_names = frozenset(column for column, name in enumerate(fields) if name in index)
@@ -49,7 +49,7 @@ def _read_columns(file: Any) -> RawColumns:
     first_line = 1
     for batch in file.iter_batches(max(1, BATCH_CELLS // len(fields))):
         batch.validate(full=True)
-        columns = list(map(_converted, batch.columns, is_number))
+        columns = list(map(_converted, batch.columns, is_number, strict=True))
         numbers = np.empty((len(store.numbers), len(batch)))
         for target, column in zip(numbers, store.numbers, strict=True):
             target[:] = columns[column].to_numpy(zero_copy_only=False)
@@ -85,5 +85,5 @@ def _converted(column: pa.Array, is_number: bool) -> pa.Array:
         return pa.array([str(cell or "") for cell in column.to_pylist()], pa.string())
     try:
         return column.cast(pa.string()).fill_null("")
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # lists, or bytes that are not text
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:  # lists, or bytes that are not text
         return pa.repeat(f"({kind})", len(column))

@@ -63,7 +63,7 @@ def read_markup(content: bytes, sheet: str, height: int, width: int) -> Markup:
             if "content.xml" in names:
                 return _read_ods(_part(archive, "content.xml"), sheet, height, width)
             return _read_xlsx(archive, sheet, height, width)
-    except (ImportError, MemoryError):  # not the file's fault
+    except ImportError, MemoryError:  # not the file's fault
         raise
     except Exception as error:  # zipfile and xlrd fail in many ways, even by assertion
         raise FormatError(

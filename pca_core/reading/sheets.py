@@ -103,7 +103,7 @@ def _open_sheet(path: Path, chosen: str | None, limits: ReadLimits) -> tuple[She
                 return sheets[-1], names
     except PasswordError:
         raise FormatError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError):
+    except CalamineError, zipfile.BadZipFile, NotImplementedError:
         raise FormatError(
             f"This is a damaged workbook, or another kind of archive. {SAVE_AS}"
         ) from None

@@ -41,7 +41,7 @@ def _read(program: str, function: str, path: Path, dialect: Dialect, limits: Rea
         most_rows = int(min(limits.cells, limits.unpacked_bytes / 2) // width) + 1
         # pyreadstat blanks the values that the file declares missing.
         frame, metadata = read(path, row_limit=0 if metadata.number_rows else most_rows)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
+    except pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError:
         raise FormatError(f"The {program} file is damaged or cut short. Save it again.") from None
     limits.check_shape(*frame.shape)
     if frame.empty:

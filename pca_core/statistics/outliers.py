@@ -16,7 +16,7 @@ class Distances(NamedTuple):
     q: Floats
     squared_length: Floats  # ‖z‖²; a row's squared score divided by this is its cos²
 
-    def of(self, rows: Indices | slice) -> "Distances":
+    def of(self, rows: Indices | slice) -> Distances:
         return Distances(*(distance[rows] for distance in self))
 
     @property

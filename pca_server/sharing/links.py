@@ -146,7 +146,7 @@ def _decode(parameter: str, source: Source, is_stored: bool) -> Snapshot:
         for state in (fields["chosen"], fields["meant"]):
             state["source"] |= {"kind": source.kind, "name": source.name}
         snapshot = _SNAPSHOT.validate_python(fields)
-    except (ValueError, TypeError, KeyError, AttributeError, zlib.error):
+    except ValueError, TypeError, KeyError, AttributeError, zlib.error:
         raise DataError(DAMAGED) from None
     if place := snapshot.chosen.place:
         lesson_state(place.lesson, place.step)  # refuses an unknown step

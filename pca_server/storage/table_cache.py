@@ -45,7 +45,7 @@ def load_table(folder: Path) -> Table | None:
         values = _load_values(folder / "values.npy")
         lines = _load_values(folder / "lines.npy")
         stored = feather.read_table(folder / "texts.arrow", memory_map=is_mapped(values))
-    except (OSError, ValueError, EOFError):  # evicted, or cut short by a power cut
+    except OSError, ValueError, EOFError:  # evicted, or cut short by a power cut
         return None
     columns = zip(stored.column_names, stored.columns, strict=True)
     texts = {int(name): pd.Series(pd.array(column, dtype="str")) for name, column in columns}

@@ -32,15 +32,15 @@ class Figure:
     data: list[Trace]
     layout: Props
 
-    def with_traces(self, more: Iterable[Trace]) -> "Figure":
+    def with_traces(self, more: Iterable[Trace]) -> Figure:
         return Figure([*self.data, *more], self.layout)
 
-    def with_rows(self, change: Callable[[Trace], Trace]) -> "Figure":
+    def with_rows(self, change: Callable[[Trace], Trace]) -> Figure:
         """Return a copy with `change` applied to each trace that holds rows of the table."""
         data = [change(trace) if trace.get("meta") == "rows" else trace for trace in self.data]
         return Figure(data, self.layout)
 
-    def with_layout(self, **changes: Any) -> "Figure":
+    def with_layout(self, **changes: Any) -> Figure:
         """Return a copy with a changed layout. A dictionary, such as an axis, is merged."""
         return Figure(self.data, merged(self.layout, changes))
 

@@ -31,7 +31,7 @@ class Screen:
     zooms: Annotated[tuple[tuple[RowPlot, tuple[Corner, Corner]], ...], Field(max_length=4)] = ()
 
     @staticmethod
-    def reported(fields: object) -> "Screen":
+    def reported(fields: object) -> Screen:
         """Check what the browser sent, and return it as a Screen."""
         return _SCREEN.validate_python(fields)
 

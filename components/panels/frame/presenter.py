@@ -1,7 +1,7 @@
 """Presenter mode: large type, no sidebar, and arrow keys that step through whatever is open."""
 
 from dataclasses import replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 from dash import html
 
@@ -12,8 +12,6 @@ from components.panels.steps.views import STEPS
 from components.widgets import aria, icon
 from components.workspace import Workspace
 from pca_server.state import State
-
-T = TypeVar("T")
 
 
 @edit
@@ -45,7 +43,7 @@ def toggle() -> html.Button:
     )
 
 
-def _neighbour(cycle: list[T], current: T, by: int) -> T:
+def _neighbour[T](cycle: list[T], current: T, by: int) -> T:
     if current not in cycle:  # a link may name a view that this server lacks
         return cycle[0]
     return cycle[(cycle.index(current) + by) % len(cycle)]

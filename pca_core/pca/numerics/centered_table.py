@@ -126,7 +126,7 @@ class Centered:
             return np.asarray((sums * self.factor).T)
         return np.vstack([self.take(columns=strip).T @ weights for strip in row_blocks(p, n)])
 
-    def only(self, columns: Indices, scale: Scale) -> "Centered":
+    def only(self, columns: Indices, scale: Scale) -> Centered:
         """Return some of the columns on any scale, reusing the moments where possible."""
         values = submatrix(self.values, None, columns)
         if self.unscaled.ndim == 1 and len(values) > len(columns):  # no longer wide

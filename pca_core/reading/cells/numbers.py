@@ -91,7 +91,7 @@ class Cells(NamedTuple):
         """The cells, such as 1,234, whose value depends on the decimal mark."""
         return (self.with_point < self.with_comma) | (self.with_point > self.with_comma)
 
-    def in_usual_unit(self, bare_numbers: int = 0) -> "Cells":
+    def in_usual_unit(self, bare_numbers: int = 0) -> Cells:
         """Drop the values that are not in their column's commonest unit, as 2 kg among grams.
 
         `bare_numbers` counts the column's further cells, which have no unit.
@@ -103,7 +103,7 @@ class Cells(NamedTuple):
         tallies[0] += bare_numbers
         return self.without_values(counted & (self.unit != np.argmax(tallies, axis=0)))
 
-    def without_values(self, where: Mask) -> "Cells":
+    def without_values(self, where: Mask) -> Cells:
         return self._replace(
             with_point=np.where(where, np.nan, self.with_point),
             with_comma=np.where(where, np.nan, self.with_comma),
@@ -114,7 +114,7 @@ class Cells(NamedTuple):
         votes: Indices = np.isnan(self.with_comma).sum(0) - np.isnan(self.with_point).sum(0)
         return votes
 
-    def at(self, where: object) -> "Cells":
+    def at(self, where: object) -> Cells:
         return Cells(*(part[where] for part in self))  # type: ignore[call-overload]
 
 

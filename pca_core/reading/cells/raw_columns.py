@@ -47,7 +47,7 @@ class RawColumns(NamedTuple):
                 cells[column] = cell
         return cells
 
-    def without(self, dropped: Mask) -> "RawColumns":
+    def without(self, dropped: Mask) -> RawColumns:
         """Return the other rows. They are moved up in place, so `self` cannot be used again."""
         if not dropped.any():
             return self

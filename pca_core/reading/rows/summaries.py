@@ -151,12 +151,12 @@ class _Arithmetic:
 
     def is_above_all(self, row: int, others: Indices) -> bool:
         """Whether the row is the largest in most columns, as a total of more rows would be."""
-        above = [value > rest.max() for value, rest in self.cells(row, others)]
+        above = [bool(value > rest.max()) for value, rest in self.cells(row, others)]
         return sum(above) > max(1, len(above) / 2)
 
     def is_far_below_all(self, row: int, others: Indices) -> bool:
         """Whether the row is far below all others in most columns, as detection limits are."""
-        below = [0 < value < rest.min() / 2 for value, rest in self.cells(row, others)]
+        below = [bool(0 < value < rest.min() / 2) for value, rest in self.cells(row, others)]
         return len(others) >= 8 and len(below) >= 3 and sum(below) >= 0.75 * len(below)
 
 

@@ -21,7 +21,7 @@ class Grid(NamedTuple):
     end_to_end: Callable[[Sequence[int]], pa.Array]  # the cells of some columns, as one array
 
     @classmethod
-    def of_rows(cls, cells: pa.Array, width: int) -> "Grid":
+    def of_rows(cls, cells: pa.Array, width: int) -> Grid:
         """Make a grid from a flat array that holds one row after another."""
         starts = np.arange(0, len(cells), width)
 
