@@ -1,5 +1,6 @@
 """The frame of the page, and what fills it for a link."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
@@ -25,12 +26,13 @@ from components.panels.frame import (
     sidebar,
     status,
 )
-from components.panels.lessons import guide
+from components.panels.lessons import catalogue, guide
 from components.panels.steps import play, views
 from components.widgets import aria, icon
 from components.workspace import Workspace
 from pca_core import DataError
 from pca_server.backend import Backend
+from pca_server.lessons import LESSONS
 from pca_server.settings import Settings
 from pca_server.state import State
 
@@ -39,12 +41,13 @@ MOST_LISTED_UPLOADS = 500
 
 
 class Visitor(BaseModel):
-    """What assets/lib/page/visitor.mjs reports. The lists hold the ids of uploads."""
+    """What assets/lib/page/visitor.mjs reports. The lists hold ids of uploads, but for the last."""
 
     screen: Screen = Screen()
     owned: list[str] = []
     edited: list[str] = []
     opened: list[str] = []
+    finished: list[str] = []  # lessons
 
 
 def layout(settings: Settings) -> html.Div:
@@ -94,14 +97,18 @@ def draw(backend: Backend, link: str, about_visitor: dict[str, Any]) -> Drawing:
     try:
         workspace = Workspace.at(link, backend, visitor.screen)
         done = how_many.progress(workspace)
+        finished = frozenset(
+            LESSONS.keys() & visitor.finished if workspace.state.tab == "lessons" else ()
+        )
         key = (
             "shell",
             workspace.state,
             visitor.screen,
             backend.second_file(workspace.state),
             done is None,
+            finished,
         )
-        slots = workspace.remember(key, lambda: slots_of(contents(workspace)))
+        slots = workspace.remember(key, lambda: slots_of(contents(workspace, finished)))
         state = workspace.state
     except DataError as error:
         slots = slots_of(_slots(banners=questions.problem_banner(str(error))))
@@ -116,17 +123,17 @@ def _warm_up(backend: Backend) -> None:
     contents(Workspace(workspace.with_explore(sections=("outliers",)), backend))
 
 
-def contents(workspace: Workspace) -> dict[str, Any]:
-    """The slots that are the same for everyone who has this link."""
+def contents(workspace: Workspace, finished: Collection[str] = ()) -> dict[str, Any]:
+    """The slots that are the same for everyone who has this link, and finished these lessons."""
     state = workspace.state
     shared = {
         "tabs": header.tabs(state.tab),
         "heading": share.heading(state),
-        "guide": guide.bar(workspace, state.place) if state.place else None,
+        "guide": guide.card(workspace, state.place) if state.place else None,
         "mode": f"tab-{state.tab} presenting" if state.presenting else f"tab-{state.tab}",
     }
     if state.tab == "lessons":
-        return _slots(**shared, tab=guide.index())
+        return _slots(**shared, tab=catalogue.layout(finished, workspace.backend, workspace.screen))
     return _slots(
         **shared,
         controls=sidebar.controls(workspace, explore.controls(workspace)),
@@ -167,8 +174,8 @@ def _tab(workspace: Workspace) -> html.Div | None:
         return data.layout(workspace)
     if workspace.problem:
         return data.first_rows(workspace) if workspace.is_readable else None
-    if views.shows_four_views(workspace.state):
-        return views.layout(workspace, workspace.scene)
+    if workspace.state.shows_four_views:
+        return views.layout(workspace, workspace.scene, guide.invitation())
     if workspace.state.tab == "export":
         return downloads.layout(workspace)
     scene, step = workspace.scene, workspace.view.enlarged

@@ -182,10 +182,8 @@ def _themed(figure: go.Figure, screen: Screen) -> Props:
 
 
 def _options(choices: Options) -> list[dict[str, str]]:
-    return [
-        {"value": str(value), "label": messages.shorten(label, 60)}
-        for value, label in choices.items()
-    ]
+    labels = messages.shorten_apart(choices.values(), 60)
+    return [{"value": str(key), "label": label} for key, label in zip(choices, labels, strict=True)]
 
 
 def _id(function: Edit, arguments: Mapping[str, object]) -> str:

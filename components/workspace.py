@@ -11,7 +11,7 @@ from components.figures.base.colours import Colouring, colour_rows
 from components.figures.base.projection import Projection
 from components.figures.base.scene import Density, Scene, Thinning
 from components.figures.base.screen import Screen
-from pca_core import Analysis, DataError, Dialect, Recipe, Table
+from pca_core import Analysis, DataError, Dialect, Recipe, Table, messages
 from pca_core.blocks import Floats, Indices, Mask
 from pca_core.geometry.plot_sample import Plane, count_in_cells, inside_polygon, thin, thin_inside
 from pca_core.questions import Question
@@ -93,6 +93,11 @@ class Workspace:
         """The table after any pivot or transposing."""
         return self._arranged[0]
 
+    @cached_property
+    def column_names(self) -> list[str]:
+        """What to call each of the table's columns in a list or a sentence."""
+        return messages.shorten_apart(self.table.names)
+
     @property
     def columns(self) -> list[Column]:
         return self._arranged[1]
@@ -168,7 +173,9 @@ class Workspace:
     def scene(self) -> Scene:
         screen = replace(self.screen, large=self.state.presenting)
         shown = self.projection, self.colouring, self.drawn, self.selected, self.view, screen
-        thinning = Thinning(self._density, self._is_shown) if self.is_thinned else None
+        thinning = (
+            Thinning(self._density, self._is_shown, self._sample) if self.is_thinned else None
+        )
         return Scene(*shown, self.plane, thinning)
 
     def with_view(self, **changes: Any) -> State:
@@ -188,22 +195,26 @@ class Workspace:
         return self.backend.arranged(self.state.source, self.state.dialect, self.recipe)
 
     @cached_property
+    def _sample(self) -> Indices:
+        """The fitted rows that stand for all, when there are too many to draw."""
+        scatters: list[RowPlot] = ["raw", "rotated"]
+        if self.state.tab == "explore" and "outliers" in self.view.explore.sections:
+            scatters.append("outliers")
+        return self.remember(
+            ("drawn", self.view.colour, *map(self._plane_key, scatters)),
+            lambda: thin([*map(self.plane, scatters)], self.colouring.swatch_of, DRAWN_ROWS),
+        )
+
+    @cached_property
     def _overview(self) -> Indices:
         """The fitted rows drawn without a zoom: a sample, and any that were picked singly."""
         rows, choices = self.analysis.rows, self.view.explore
         if not self.is_thinned:
             return np.arange(len(rows))
-        scatters: list[RowPlot] = ["raw", "rotated"]
-        if self.state.tab == "explore" and "outliers" in choices.sections:
-            scatters.append("outliers")
-        sample = self.remember(
-            ("drawn", self.view.colour, *map(self._plane_key, scatters)),
-            lambda: thin([*map(self.plane, scatters)], self.colouring.swatch_of, DRAWN_ROWS),
-        )
         inspected = [] if choices.inspected is None else [choices.inspected]
         picked = [*self.view.toggled_rows[:DRAWN_ROWS], *inspected]
         places = np.searchsorted(rows, picked).clip(max=len(rows) - 1)
-        return np.concatenate([sample, places[rows[places] == picked]])
+        return np.concatenate([self._sample, places[rows[places] == picked]])
 
     @cached_property
     def _brought_in(self) -> dict[RowPlot, Indices]:

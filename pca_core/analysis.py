@@ -86,7 +86,7 @@ def analyze_arranged(
     check_active(table, columns)
     active = np.array(columns_with_role(columns, "active"))
 
-    rows, notes = _rows_kept(table, recipe.keep)
+    rows, notes = _rows_kept(table, recipe.filters)
     if recipe.excluded and (is_excluded := recipe.excluded_among(len(table))[rows]).any():
         rows, excluded = rows[~is_excluded], rows[is_excluded]
         labels = map(messages.shorten, spell_labels(row_labels(table, columns, excluded[:10])))
@@ -153,7 +153,7 @@ def dropped_rows(analysis: Analysis) -> dict[str, Indices]:
     """Return the positions of the table's rows that were not fitted, by cause."""
     table = analysis.table
     in_kept_groups = np.zeros(len(table), bool)
-    in_kept_groups[_rows_kept(table, analysis.recipe.keep)[0]] = True
+    in_kept_groups[_rows_kept(table, analysis.recipe.filters)[0]] = True
     causes = {
         "in groups that were not kept": np.flatnonzero(~in_kept_groups),
         "excluded by hand": np.flatnonzero(
@@ -169,37 +169,45 @@ def why_dropped(analysis: Analysis, row: int) -> str:
     table, recipe = analysis.table, analysis.recipe
     if recipe.excluded_among(len(table))[row]:
         return "excluded by hand"
-    if recipe.keep and row not in analysis.incomplete:
-        return f"its {messages.quoted(table.names[recipe.keep.column])} is not kept"
-    cells = table.values[row, analysis.active]
+    for keep in recipe.filters:
+        codes, levels = table.groups(keep.column)
+        if levels[codes[row]] not in keep.levels:
+            return f"its {messages.quoted(table.names[keep.column])} is not kept"
+    for cause, found in gaps_in_row(analysis, row).items():
+        if found.any():
+            return f"{cause} {messages.named([table.names[n] for n in analysis.active[found]], 3)}"
+    return "SNV is undefined for a flat row"
+
+
+def gaps_in_row(analysis: Analysis, row: int) -> dict[str, Mask]:
+    """Return, by cause, which fitted columns have no usable value in this row of the table."""
+    recipe, cells = analysis.recipe, analysis.table.values[row, analysis.active]
     causes = {
         "missing": np.isnan(cells),
         "a missing-value code in": np.isin(cells, recipe.missing_codes),
     }
     if recipe.log != "none":
         causes["no logarithm of"] = np.isnan(transforms.take_logs(cells, recipe.log))
-    for cause, found in causes.items():
-        if found.any():
-            return f"{cause} {messages.named([table.names[n] for n in analysis.active[found]], 3)}"
-    return "SNV is undefined for a flat row"
+    return causes
 
 
-def _rows_kept(table: Table, keep: Keep | None) -> tuple[Indices, list[str]]:
-    if keep is None:
+def _rows_kept(table: Table, filters: Iterable[Keep]) -> tuple[Indices, list[str]]:
+    is_kept, conditions = np.ones(len(table), bool), []
+    for keep in filters:
+        if not 0 <= keep.column < len(table.names):
+            raise DataError(f"There is no column {keep.column + 1} to choose rows by.")
+        name = messages.quoted(table.names[keep.column])
+        if not keep.levels:
+            raise DataError(f"No rows are kept. Tick a group of {name}.")
+        codes, levels = table.groups(keep.column)
+        if not (is_ticked := pd.Index(levels).isin(keep.levels)).all():
+            is_kept &= is_ticked[codes]
+            conditions.append(f"{name} is {messages.named(keep.levels)}")
+    if not conditions:
         return table.all_rows, []
-    if not 0 <= keep.column < len(table.names):
-        raise DataError(f"There is no column {keep.column + 1} to choose rows by.")
-    if not keep.levels:
-        raise DataError(
-            f"No rows are kept. Tick a group of {messages.quoted(table.names[keep.column])}."
-        )
-    codes, levels = table.groups(keep.column)
-    rows = np.flatnonzero(pd.Index(levels).isin(keep.levels)[codes])
-    where = f"where {messages.quoted(table.names[keep.column])} is {messages.named(keep.levels)}"
+    rows, where = np.flatnonzero(is_kept), f"where {', and '.join(conditions)}"
     if len(rows) < 2:
         raise DataError(f"PCA needs at least 2 rows, and has {len(rows)} {where}.")
-    if len(rows) == len(table):
-        return rows, []
     return rows, [f"Kept the {len(rows):,} of {len(table):,} rows {where}."]
 
 

@@ -48,8 +48,13 @@ class Matching:
 
     def recipe(self, old: Recipe, new: Recipe) -> Recipe:
         """Return the new recipe, with the old one's choices of rows and columns."""
-        keep = old.keep and self.keep(old.keep)
-        return replace(new, roles=self.roles(old.roles), keep=keep, excluded=self.excluded(old))
+        return replace(
+            new,
+            roles=self.roles(old.roles),
+            keep=old.keep and self.keep(old.keep),
+            keep_also=tuple(filter(None, map(self.keep, old.keep_also))),
+            excluded=self.excluded(old),
+        )
 
     def excluded(self, old: Recipe) -> tuple[RowSet, ...]:
         masks = (self.mask(rows.mask(len(self.old))) for rows in old.excluded)

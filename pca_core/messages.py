@@ -1,6 +1,8 @@
 """Small pieces of English for notes and messages."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 
 def count(number: int, noun: str) -> str:
@@ -27,9 +29,35 @@ def numbered(noun: str, numbers: Sequence[int]) -> str:
 
 
 def shorten(text: str, length: int = 40) -> str:
-    """Make a user's text fit a one-line message: printable, and at most `length` characters."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * length]).split())
-    return line if len(line) <= length else line[: length - 1] + "…"
+    """Make a user's text fit a one-line message: printable, and at most `length` characters.
+
+    A long text loses its middle, since names often differ only at the end.
+    """
+    if len(text) > 8 * length:
+        text = text[: 4 * length] + text[-4 * length :]
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else " " for c in text)
+    line, tail = " ".join(text.split()), length // 3
+    if len(line) <= length:
+        return line
+    return f"{line[: length - tail - 1].rstrip()}…{line[len(line) - tail :].lstrip()}"
+
+
+def shorten_apart(names: Iterable[str], length: int = 40) -> list[str]:
+    """Shorten names that are shown together. Any that would look alike keep where they differ."""
+    names = list(names)
+    short = {name: shorten(name, length) for name in names}
+    alike = defaultdict(list)
+    for name, shortened in short.items():
+        alike[shortened].append(name)
+    for group in (group for group in alike.values() if len(group) > 1):
+        shared = len(commonprefix(group))  # noqa: RUF071 (these are not paths)
+        word_start = group[0].rfind(" ", max(shared - 6, 0), shared) + 1 or shared
+        if word_start > length // 3:
+            opening = shorten(group[0][: length // 3], length)
+            rests = shorten_apart((name[word_start:] for name in group), max(2 * length // 3, 14))
+            short |= {name: f"{opening}…{rest}" for name, rest in zip(group, rests, strict=True)}
+    return [short[name] for name in names]
 
 
 def quoted(text: str, length: int = 40) -> str:
@@ -46,7 +74,8 @@ def listing(items: Sequence[str], at_most: int = 4) -> str:
 
 def named(names: Sequence[str], at_most: int = 4) -> str:
     """List names as `listing` does, each shortened and in quotes."""
-    return listing([*map(quoted, names[:at_most]), *names[at_most:]], at_most)
+    shown = [f'"{name}"' for name in shorten_apart(names[:at_most])]
+    return listing([*shown, *names[at_most:]], at_most)
 
 
 def size(count: float) -> str:

@@ -87,6 +87,7 @@ class Recipe:
     scorings: tuple[Scoring, ...] = ()
     roles: Roles | None = None  # None: guess
     keep: Keep | None = None
+    keep_also: tuple[Keep, ...] = ()  # filters on further columns; a row must pass all
     excluded: tuple[RowSet, ...] = ()  # in the order they were made, so that each can be undone
     missing_codes: tuple[float, ...] = ()
     log: Log = "none"
@@ -98,6 +99,10 @@ class Recipe:
     @property
     def changes_values(self) -> bool:
         return bool(self.missing_codes) or self.log != "none" or self.snv
+
+    @property
+    def filters(self) -> tuple[Keep, ...]:
+        return (self.keep, *self.keep_also) if self.keep else self.keep_also
 
     @property
     def shaping(self) -> Recipe:
@@ -123,4 +128,4 @@ class Recipe:
 
     def without_positions(self) -> Recipe:
         """Return the recipe without the choices that point to rows and columns by position."""
-        return replace(self, scorings=(), roles=None, keep=None, excluded=())
+        return replace(self, scorings=(), roles=None, keep=None, keep_also=(), excluded=())

@@ -30,8 +30,10 @@ ScoreSpace = Literal["plane", "space", "matrix"]
 Ellipses = Literal["none", "data", "mean", "both"]
 BiplotKind = Literal["none", "rows", "columns"]
 Chart = Literal["circle", "bars", "heat", "curves"]
-Notice = Literal["shelved", "selection-lost", "choices-lost"]
+Notice = Literal["shelved", "selection-lost", "choices-lost", "one-file"]
 RowFilter = Literal["all", "selected", "dropped"]
+# How much the eigenvector experiment shows: a lesson brings its parts in one by one.
+VectorParts = Literal["variance", "product", "ellipse", "all"]
 Position = Annotated[int, Field(ge=0, lt=2**31)]
 Corners = Annotated[
     tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=3, max_length=1000)
@@ -93,6 +95,8 @@ class Lab:
     centering: bool = True
     row: Position | None = None
     component: Position = 0
+    vector: VectorParts = "all"
+    spread: Literal["variance", "covariance"] = "variance"
     triple: Annotated[tuple[Position, ...], Field(max_length=3)] = ()
 
 
@@ -129,6 +133,7 @@ class View:
     kept_by: Rule | Literal["default", "choice"] = "default"
     math: tuple[PartName, ...] = ()  # the views whose "Show the math" is open
     enlarged: PartName | None = None  # the view that fills the Steps tab
+    meaning: bool = False  # whether a lesson shows what the components mean, beside view 3
     play: Stage | Literal["all"] | None = None  # where the animation goes when it opens
     lab: Lab = Lab()
     explore: Explore = Explore()
@@ -186,6 +191,10 @@ class State:
         used = {self.dialect.encoding, *(choices.dialect.encoding for choices in self.shelved)}
         if used - {None, *ENCODINGS}:  # some of Python's codecs take hours on a large file
             raise DataError("That encoding is not one of those offered.")
+
+    @property
+    def shows_four_views(self) -> bool:
+        return self.tab == "steps" and not self.view.enlarged and not self.view.play
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from components.figures.base.scatter import bounding_box
 from components.figures.base.scene import Scene
 from components.figures.centered import TREATMENT
 from components.figures.raw import titles
-from pca_core import messages
 from pca_core.blocks import Floats
 from pca_core.geometry.rotation_path import Turn, plan_turn
 from pca_server.state import Stage
@@ -73,15 +72,13 @@ def animation(scene: Scene) -> Props:
 def _poses(scene: Scene, turn: Turn, points: Floats, kept: Floats) -> list[Pose]:
     """The poses from the raw cloud, through centering and rotating, to the rebuilt one."""
     centered, pair, scale = scene.result.centered, scene.projection.pair, scene.result.scale
-    names = [messages.shorten(name, 30) for name in titles(scene)]
+    names = titles(scene)
     mean, in_units = centered.mean[pair], points[:, :2] * centered.divisor[pair]
     cloud_box, sd = bounding_box(in_units), centered.sd[pair]
     same_scale = bool(scale == "center" or sd.max() < 4 * sd.min())
-    # If the origin is near enough to show, the frame stands still while the cloud moves to it.
+    # If the origin is near enough to show, the frame widens to it, and then the cloud moves.
     is_near = (np.abs(mean) < FURTHEST_ORIGIN * np.ptp(cloud_box, axis=0)).all()
-    raw_box = bounding_box(in_units, in_units - mean) if is_near else cloud_box
-
-    raw = Pose(frame(raw_box, same_scale), names, "raw")
+    raw = Pose(frame(cloud_box, same_scale), names, "raw")
     poses = [raw]
 
     def then(**changes: object) -> None:
@@ -92,7 +89,9 @@ def _poses(scene: Scene, turn: Turn, points: Floats, kept: Floats) -> list[Pose]
     reach = np.max([np.abs(both @ turn.at(t)[:, :2]).max(0) for t in np.linspace(0, 1, 13)], axis=0)
     turning, less_mean = frame(bounding_box(reach, -reach)), [f"{name} − mean" for name in names]
     if is_near:
-        then(shift=1, frame=frame(raw_box + mean, same_scale), titles=less_mean)
+        wide = bounding_box(in_units, in_units - mean)
+        then(frame=frame(wide, same_scale))
+        then(shift=1, frame=frame(wide + mean, same_scale), titles=less_mean)
     if scale == "center":
         then(stage="centered", shift=1, frame=turning, titles=less_mean)
     else:

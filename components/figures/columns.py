@@ -4,8 +4,7 @@ import numpy as np
 
 from components.figures.base import plain
 from components.figures.base.arrows import column_arrow, ellipse, svg_path
-from components.figures.base.colours import PALETTE
-from components.figures.base.formats import literal, percent
+from components.figures.base.formats import literal, literals, percent
 from components.figures.base.marks import place_labels
 from components.figures.base.plain import Figure, Props
 from components.figures.base.scene import Scene
@@ -16,6 +15,7 @@ from pca_core.roles.column_names import axis_points
 from pca_core.statistics.columns import Loadings, Quantity
 
 ON_CIRCLE, IN_BARS, IN_HEAT_MAP, MOST_CURVES = 30, 12, 30, 4
+DASHES = ["solid", "dash", "dot", "dashdot"]  # only two components have a colour of their own
 QUANTITIES: dict[Quantity, str] = {
     "correlations": "Correlations",
     "weights": "Weights",
@@ -30,8 +30,9 @@ def circle_figure(
     """Draw each column as an arrow that ends at its correlations with the two components."""
     theme, tips = scene.screen.theme, loadings.correlations[:, shown]
     best = np.argsort(-np.hypot(*tips.T), kind="stable")[:ON_CIRCLE]
-    arrows = [(tip, literal(name, 18), PALETTE[0]) for name, tip in supplementary.items()]
-    arrows = [(tips[n], literal(scene.result.columns[n], 18), theme.text) for n in best] + arrows
+    names = literals([*scene.result.columns[best], *supplementary], 18)
+    colours = [theme.text] * len(best) + [theme.muted] * len(supplementary)
+    arrows = list(zip([*tips[best], *supplementary.values()], names, colours, strict=True))
     box = np.array([[-1.25, -1.12], [1.25, 1.12]])
     # Invisible markers at the tips, for hovering and for the text alternative.
     ends = plain.Scatter(
@@ -70,7 +71,7 @@ def circle_figure(
             *place_labels(arrows, box, True, scene.screen, tips[:0]),
         ],
         dragmode=False,
-        margin=MARGIN | {"r": 26},
+        margin=MARGIN | {"r": scene.screen.tools_width},
     )
 
 
@@ -88,7 +89,7 @@ def ranked_figure(
             : IN_BARS if len(panels) > 1 else IN_BARS + 3
         ]
         largest = largest[np.argsort(-values[largest], kind="stable")]
-        names = [literal(name, 22) for name in scene.result.columns[largest]]
+        names = literals(scene.result.columns[largest], 22)
         bars = plain.Bar(
             x=values[largest],
             orientation="h",
@@ -125,7 +126,7 @@ def ranked_figure(
         scene.screen,
         rows=len(scene.result.rows),
         dragmode=False,
-        margin=MARGIN | {"r": 26},
+        margin=MARGIN | {"r": scene.screen.tools_width},
         **layout,
     )
 
@@ -171,10 +172,10 @@ def curves_figure(
             name=name,
             mode="lines",
             showlegend=True,
-            line={"color": colour, "width": 2},
+            line={"color": colour, "width": 2, "dash": DASHES[max(n - 1, 0) % len(DASHES)]},
             hovertemplate="%{y:.4~r}",
         )
-        for name, (values, colour) in curves.items()
+        for n, (name, (values, colour)) in enumerate(curves.items())
     ]
     if band is not None:
         traces.insert(
@@ -199,5 +200,5 @@ def curves_figure(
         legend=LEGEND_ABOVE,
         hovermode="x",
         dragmode=False,
-        margin=MARGIN | {"r": 26},
+        margin=MARGIN | {"r": scene.screen.tools_width},
     )

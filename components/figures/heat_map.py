@@ -3,7 +3,7 @@
 import numpy as np
 
 from components.figures.base import plain
-from components.figures.base.formats import literal, number
+from components.figures.base.formats import literals, number
 from components.figures.base.plain import Figure, Props
 from components.figures.base.scene import Scene
 from components.figures.base.style import MARGIN, axis, figure
@@ -24,6 +24,7 @@ def heat_map_figure(
         messages.fixed(value) if digits == 2 and 0.1 < largest < 1.001 else number(value, digits)
         for value in shown
     ]
+    row_names, column_names = literals(rows), literals(columns)
     colours = {"color": shown, "cmin": -largest, "cmax": largest, "colorscale": theme.signed_scale}
     cells = plain.Bar(
         x=across,
@@ -43,7 +44,7 @@ def heat_map_figure(
         constraintext="none",
         textfont={"color": theme.text, "size": theme.font_size - (3 if len(rows) > 15 else 1)},
         hovertext=[
-            f"{literal(rows[r])}, {literal(columns[c])}: {number(v)}"
+            f"{row_names[r]}, {column_names[c]}: {number(v)}"
             for r, c, v in zip(down, across, shown, strict=True)
         ],
         hoverinfo="text",
@@ -54,7 +55,7 @@ def heat_map_figure(
         """An axis with a tick for each name, by position, since two shortened names may match."""
         ticks: Props = {
             "tickvals": list(range(len(names))),
-            "ticktext": [literal(name, 18) for name in names],
+            "ticktext": literals(names, 18),
         }
         made = axis(
             "", theme, showgrid=False, zeroline=False, fixedrange=True, range=limits, **ticks
@@ -71,5 +72,5 @@ def heat_map_figure(
         yaxis=named_axis(rows, [len(rows) - 0.5, -0.5]),
         barmode="overlay",
         dragmode=False,
-        margin=MARGIN | {"r": 26, "b": 26},
+        margin=MARGIN | {"r": scene.screen.tools_width, "b": 26},
     )

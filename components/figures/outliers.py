@@ -17,7 +17,7 @@ MOST_LABELS = 10
 
 def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) -> Figure:
     theme, (t2, t2_new, q) = scene.screen.theme, limits(scene.result, scene.kept)
-    found = found.of(scene.drawn)
+    framed, found = found.of(scene.framed).points, found.of(scene.drawn)
     points, extras = found.points, []
     if new_rows:
         of_new_rows = distances(scene.result, scene.kept, new_rows.centered)
@@ -29,7 +29,7 @@ def outliers_figure(scene: Scene, found: Distances, new_rows: NewRows | None) ->
     ]
     corners = np.array([[0, 0], [(t2_new if new_rows else t2) or 0, q or 0]])
     box = bounding_box(
-        points, corners, *(np.column_stack([trace["x"], trace["y"]]) for trace in extras)
+        framed, corners, *(np.column_stack([trace["x"], trace["y"]]) for trace in extras)
     )
     box[0] /= 4
     box[1, 1] *= 1.1  # room for the T² limit's name above the highest row's

@@ -6,8 +6,7 @@ import re
 import numpy as np
 
 from components.figures.base import plain
-from components.figures.base.colours import PALETTE
-from components.figures.base.formats import literal
+from components.figures.base.formats import literals
 from components.figures.base.plain import Figure, Props
 from components.figures.base.scene import Scene
 from components.figures.base.style import LEGEND_ABOVE, axis, figure
@@ -25,7 +24,7 @@ def weights_figure(scene: Scene) -> Figure:
     """Draw the largest weights of PC1 as bars, in the order of the columns."""
     weights, theme = scene.projection.weights[:, 0], scene.screen.theme
     largest = np.sort(np.argsort(-np.abs(weights).round(9), kind="stable")[:MOST_BARS])
-    names = [literal(name, 20) for name in scene.result.columns[largest]]
+    names = literals(scene.result.columns[largest], 20)
     bars = plain.Bar(
         x=weights[largest],
         orientation="h",
@@ -46,14 +45,19 @@ def weights_figure(scene: Scene) -> Figure:
     )
 
 
-def rebuilt_figure(scene: Scene, row: Rebuilt) -> Figure:
-    """Draw a row as measured and as rebuilt, above a curve of their difference."""
-    theme, names = scene.screen.theme, [literal(name, 16) for name in scene.result.columns]
+def rebuilt_figure(scene: Scene, row: Rebuilt, original: str) -> Figure:
+    """Draw a row, under the name `original`, and as rebuilt, above a curve of their difference."""
+    theme, names = scene.screen.theme, literals(scene.result.columns, 16)
     curves = [
-        ("Mean", scene.result.centered.mean, {"color": theme.axis, "dash": "dot"}, "y"),
-        ("Original", row.original, {"color": theme.text, "width": 2}, "y"),
-        ("Rebuilt", row.rebuilt, {"color": PALETTE[1], "width": 2.5, "dash": "dash"}, "y"),
-        ("Error", row.rebuilt - row.original, {"color": PALETTE[0]}, "y2"),
+        (
+            "Mean",
+            scene.result.centered.mean,
+            {"color": theme.muted, "width": 1.5, "dash": "dot"},
+            "y",
+        ),
+        (original, row.original, {"color": theme.axis, "width": 5}, "y"),
+        ("Rebuilt", row.rebuilt, {"color": theme.text, "width": 1.5}, "y"),
+        ("Error", row.rebuilt - row.original, {"color": theme.text, "width": 1.5}, "y2"),
     ]
     ticks = np.unique(np.linspace(0, len(names) - 1, 4).astype(int))
     return figure(

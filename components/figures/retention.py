@@ -3,7 +3,6 @@
 import numpy as np
 
 from components.figures.base import plain
-from components.figures.base.colours import PALETTE
 from components.figures.base.plain import Figure
 from components.figures.base.scene import Scene
 from components.figures.base.style import LEGEND_ABOVE, MARGIN, axis, band_between, figure
@@ -21,11 +20,11 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> Figure:
             y=line[:count],
             name=name,
             mode="lines",
-            line={"color": colour, "width": 1.5, "dash": dash},
+            line={"color": theme.muted, "width": 1.5, "dash": dash},
         )
-        for name, line, colour, dash in [
-            ("Kaiser", kaiser_line(result), PALETTE[0], "dash"),
-            ("Broken stick", broken_stick(result), PALETTE[2], "dot"),
+        for name, line, dash in [
+            ("Kaiser", kaiser_line(result), "dash"),
+            ("Broken stick", broken_stick(result), "dot"),
         ]
     ]
     observed = plain.Scatter(
@@ -33,7 +32,7 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> Figure:
         y=eigenvalues,
         name="λ",
         line={"color": theme.text, "width": 1.5},
-        marker={"size": 9, "color": [theme.component(n) for n in range(count)]},
+        marker={"size": 6, "color": theme.text},
         mode="lines+markers",
     )
     if resampled and resampled.noise.size:
@@ -41,10 +40,9 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> Figure:
             0,
             plain.Scatter(
                 name="Noise, 5–95%",
-                fillcolor=PALETTE[1],
-                opacity=0.4,
+                fillcolor=theme.axis,
                 mode="lines",
-                line={"color": PALETTE[1], "width": 1},
+                line={"color": theme.axis, "width": 5},
                 hoverinfo="skip",
                 **band_between(x, *resampled.noise[:, :count]),
             ),
@@ -53,7 +51,7 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> Figure:
         low, high = resampled.eigenvalues - eigenvalues[: resampled.eigenvalues.shape[1]]
         observed.update(
             name="λ, with 95% interval",
-            error_y={"array": high, "arrayminus": -low, "color": theme.muted, "thickness": 1.2},
+            error_y={"array": high, "arrayminus": -low, "color": theme.text, "thickness": 1.2},
         )
     is_steep = eigenvalues[0] > 100 * eigenvalues[min(3, count - 1)]
     return figure(
@@ -68,5 +66,5 @@ def retention_figure(scene: Scene, resampled: Resampled | None) -> Figure:
         legend=LEGEND_ABOVE | {"traceorder": "reversed"},
         hovermode="x unified",
         dragmode=False,
-        margin=MARGIN | {"r": 26},
+        margin=MARGIN | {"r": scene.screen.tools_width},
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from components.figures.base import plain
 from components.figures.base.arrows import column_arrow, ellipse
-from components.figures.base.formats import brief, literal, percent
+from components.figures.base.formats import brief, literal, literals, percent
 from components.figures.base.marks import place_labels, ring
 from components.figures.base.plain import Figure, Trace
 from components.figures.base.scatter import bounding_box, key_trace, scatter
@@ -37,7 +37,7 @@ def biplot(scene: Scene) -> Biplot:
     divisor = sds if kind == "columns" else np.ones(2)
     tips = scene.projection.weights[:, shown] * divisor
     reach = np.quantile(
-        np.abs(scene.projection.points("rotated", scene.drawn) / divisor), 0.99, axis=0
+        np.abs(scene.projection.points("rotated", scene.framed) / divisor), 0.99, axis=0
     )
     factor = float(f"{0.9 * (reach / np.abs(tips).max(0)).min():.2g}")
     return Biplot(divisor, factor * tips, factor)
@@ -64,13 +64,14 @@ def scores_figure(scene: Scene, new_rows: NewRows | None) -> Figure:
         extras.append(new_rows_trace(scene, new_rows, new_points))
     longest = np.argsort(-np.hypot(*tips.T))[:MOST_ARROWS]
     box = bounding_box(
-        points,
+        projection.points("rotated", scene.framed) / divisor,
         1.12 * tips[longest],
         *(np.column_stack([trace["x"], trace["y"]]) for trace in extras),
     )
 
     same_scale = not choices.stretch
-    wanted = [(tips[n], literal(scene.result.columns[n], 18), theme.text) for n in longest]
+    names = literals(scene.result.columns[longest], 18)
+    wanted = [(tips[n], name, theme.text) for n, name in zip(longest, names, strict=True)]
     first, rest = _row_labels(scene, points)
     ending = " / √λ" if (divisor != 1).any() else ""
     figure = scatter(
@@ -115,7 +116,7 @@ def new_rows_trace(scene: Scene, new_rows: NewRows, points: Floats) -> Trace:
             "size": 8,
             "line": {"color": scene.screen.theme.text, "width": 1.8},
         },
-        text=[literal(label) for label in new_rows.labels[:MOST_NEW_ROWS]],
+        text=literals(new_rows.labels[:MOST_NEW_ROWS]),
         hovertemplate="<b>%{text}</b> · second file<br>%{x:.4~r}, %{y:.4~r}<extra></extra>",
     )
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from components.figures.base import plain
+from components.figures.base.formats import rough_percent
 from components.figures.base.plain import Figure
 from components.figures.base.scene import Scene
 from components.figures.base.style import MARGIN, axis, figure
@@ -17,6 +18,12 @@ def scree_figure(scene: Scene) -> Figure:
     bars = plain.Bar(
         x=numbers,
         y=shares,
+        text=[rough_percent(share, " ") for share in result.shares[: min(count, 4)]]
+        if count <= 6
+        else None,
+        textposition="auto",
+        textangle=0,
+        constraintext="none",
         marker={
             "color": [theme.component(n) for n in range(count)],
             "opacity": np.where(numbers <= scene.kept, 1, 0.3),
@@ -35,16 +42,16 @@ def scree_figure(scene: Scene) -> Figure:
         meta="guide",
     )
     cut = {"color": theme.muted, "width": 1, "dash": "dash"}
-    title = "Component" if count == result.rank else f"First {count} of {result.rank:,} components"
+    title = "Component" if count == result.rank else f"First {count} of {result.rank:,}"
     return figure(
         [bars, cumulative],
         scene.screen,
         rows=len(result.rows),
         xaxis=axis(title, theme, fixedrange=True, showgrid=False, tick0=1, dtick=-(-count // 8)),
-        yaxis=axis("% of variance", theme, fixedrange=True, range=[0, 112], dtick=25),
+        yaxis=axis("% variance", theme, fixedrange=True, range=[0, 112], dtick=50),
         hovermode="x",  # so that a click anywhere above a short bar counts
         dragmode=False,
-        margin=MARGIN | {"r": 24},
+        margin=MARGIN | {"r": scene.screen.tools_width},
         shapes=[
             {
                 "type": "line",

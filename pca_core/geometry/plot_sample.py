@@ -1,4 +1,4 @@
-"""Choose for a plot: its two columns, the rows worth drawing, and those inside a lasso."""
+"""Choose rows for a plot: those worth drawing, and those inside a lasso."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
 from pca_core.blocks import Codes, Floats, Indices, Mask, quietly, row_blocks
 
 EXTREMES = 40  # how many of each plane's furthest points survive thinning
@@ -20,35 +19,6 @@ class Plane(NamedTuple):
 
     def at(self, rows: Indices | Mask) -> Floats:
         return np.column_stack([self.x[rows], self.y[rows]])
-
-
-def plotted_pair(analysis: Analysis, x: int | None, y: int | None) -> Indices:
-    """Return the two columns to plot, as positions among the fitted columns.
-
-    `x` and `y` are positions in the table. One that is None or not active is replaced by a column
-    that shows the first two components well.
-    """
-    position = {column: n for n, column in enumerate(analysis.active.tolist())}
-    weights = analysis.result.components.weights[:, :2]
-    plane = np.pad(weights, [(0, 0), (0, 2 - weights.shape[1])])
-    return np.array(_telling_pair(plane, position.get(x), None if y == x else position.get(y)))
-
-
-def _telling_pair(plane: Floats, x: int | None, y: int | None) -> tuple[int, int]:
-    """Choose whichever of x and y is None, so that PC1 and PC2 span a large area on the pair."""
-
-    def partner(column: int) -> int:
-        areas = np.abs(plane[:, 0] * plane[column, 1] - plane[:, 1] * plane[column, 0]).round(9)
-        areas[column] = -1
-        return int(areas.argmax())
-
-    if x is not None:
-        return x, partner(x) if y is None else y
-    if y is not None:
-        return partner(y), y
-    first = partner(int(np.hypot(*plane.T).round(9).argmax()))
-    second = partner(first)
-    return min(first, second), max(first, second)
 
 
 @quietly

@@ -24,7 +24,7 @@ def is_curve(result: Result) -> bool:
 
 def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[Association]) -> str:
     """Describe a component in a sentence that follows its name: "holds 73% of the variance…"."""
-    names = list(analysis.result.columns)
+    names = messages.shorten_apart(analysis.result.columns.tolist(), 30)
     along_curve = is_curve(analysis.result)
     strengths = (loadings.weights if along_curve else loadings.correlations)[:, index]
     largest = np.abs(strengths).max()
@@ -34,7 +34,7 @@ def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[As
     strong = strong[np.argsort(-np.abs(strengths[strong]), kind="stable")]
     clauses = []
     for verb, sign in [("rises", 1), ("falls", -1)]:
-        if listed := [messages.shorten(names[n], 30) for n in strong if sign * strengths[n] > 0]:
+        if listed := [names[n] for n in strong if sign * strengths[n] > 0]:
             if along_curve:
                 which = f"the curve around {listed[0]}"
             elif len(listed) == MOST_NAMED + 1:  # "and 1 more" would be no shorter than the name
@@ -51,7 +51,11 @@ def describe(analysis: Analysis, loadings: Loadings, index: int, linked: list[As
     if linked and explained(best := max(linked, key=explained)) >= 0.25:
         direction = "goes with" if best.values[index] > 0 else "goes against"
         verb = direction if best.measure == "r" else "separates"
-        value = messages.fixed(best.values[index])
+        value = best.values[index]
+        size = f"{value:.0%} of its variance lies between the groups".replace(
+            "%", "\N{NO-BREAK SPACE}%"
+        )
+        size = f"r = {messages.fixed(value)}" if best.measure == "r" else size
         name = messages.shorten(analysis.table.names[best.column], 30)
-        sentence += f"; and it {verb} {name} ({best.measure} = {value})"
+        sentence += f"; and it {verb} {name} ({size})"
     return sentence + "."

@@ -15,20 +15,33 @@ from pca_core.pca.numerics.centered_table import Centered, center_table
 from pca_core.pca.result import Result
 
 Point = tuple[float, float]
+FLAT = 5  # a cloud looks like a line if one column's spread is this many times the other's
+
+
+def pair_units(result: Result, pair: Indices) -> Floats:
+    """Return what to divide two columns by, to see their cloud on equal scales.
+
+    That is 1, unless one varies so much more that the cloud would be a line; then it is their
+    standard deviations.
+    """
+    spreads = result.centered.sd[pair]
+    is_flat = spreads.max() > FLAT * spreads.min() and not result.centered.constant[pair].any()
+    return spreads if is_flat else np.ones(2)
 
 
 def fit_pair(result: Result, pair: Indices, changes: Mapping[int, Point | None]) -> Result:
-    """Return the PCA of two columns alone, centered but not scaled, after some changes.
+    """Return the PCA of two columns alone, divided by their `pair_units`, after some changes.
 
     `changes` maps a row to its new place, or to None to remove it. A row beyond the last is added.
     """
-    if not changes:
+    units = pair_units(result, pair)
+    if not changes and (units == 1).all():
         centered = result.centered.only(pair, "center")
         return fit_matrix(centered, "center", result.rows, result.columns[pair])
     points = result.centered.values[:, pair]
     placed = [point for point in changes.values() if point is not None]
     unchanged = np.delete(points, [row for row in changes if row < len(points)], axis=0)
-    table = pd.DataFrame(np.vstack([unchanged, *placed]), columns=result.columns[pair])
+    table = pd.DataFrame(np.vstack([unchanged, *placed]) / units, columns=result.columns[pair])
     return fit(table, "center")
 
 

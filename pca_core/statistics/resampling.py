@@ -16,6 +16,7 @@ REPLICATES, FEWEST_REPLICATES = 500, 20
 SECONDS_EACH = 4.0
 NOISE_COMPONENTS, BOOTSTRAP_COMPONENTS = 30, 10
 MOST_CELLS = 40_000_000  # a larger table would be copied, only to run out of time
+MOST_BIAS = 0.5  # in standard errors
 MOST_STORED = 20_000_000  # resampled weights
 
 
@@ -24,7 +25,7 @@ class Resampled(NamedTuple):
 
     noise: Floats  # (2, k): the 5th and 95th percentiles of λ, with each column shuffled
     shuffles: int
-    eigenvalues: Floats  # (2, k): the 2.5th and 97.5th percentiles
+    eigenvalues: Floats  # (2, j ≤ k): the 2.5th and 97.5th percentiles, as far as they are valid
     weights: Floats  # (2, p, k), with the signs of the fitted weights
     resamples: int
 
@@ -62,7 +63,21 @@ def _bootstrap(result: Result, seconds: float) -> tuple[Floats, Floats, int]:
             found = choose_solver(n, p)(centered, k)
             eigenvalues.append(found.eigenvalues)
             weights.append(found.weights * np.where((found.weights * fitted).sum(0) < 0, -1, 1))
-    return _percentiles(eigenvalues, 2.5), _percentiles(weights, 2.5), len(weights)
+    intervals = _unbiased_intervals(eigenvalues, result.components.eigenvalues[:k])
+    return intervals, _percentiles(weights, 2.5), len(weights)
+
+
+def _unbiased_intervals(found: list[Floats], fitted: Floats) -> Floats:
+    """Return 95 % intervals for the leading eigenvalues, up to the first that resampling shifts.
+
+    Sorting pushes close eigenvalues apart, in each resample anew. Their percentiles then miss the
+    true values, and even the fitted ones.
+    """
+    if not (intervals := _percentiles(found, 2.5)).size:
+        return intervals
+    is_valid = np.abs(np.mean(found, axis=0) - fitted) < MOST_BIAS * np.std(found, axis=0)
+    is_valid &= (intervals[0] <= fitted) & (fitted <= intervals[1])
+    return intervals[:, np.logical_and.accumulate(is_valid)]
 
 
 def _replicates(count: int, seconds: float, half: int) -> Iterator[int]:

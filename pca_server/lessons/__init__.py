@@ -2,13 +2,14 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from pca_core import DataError, messages
 from pca_server.state import Source, State, example_state
 
+Picture = Literal["map", "arrows", "ellipse", "lines", "mirror", "weights", "scree"]
 _STATE = TypeAdapter(State)
 
 
@@ -33,6 +34,8 @@ class Lesson(_Strict):
     title: str
     summary: str
     example: str
+    chapter: str = "More lessons"  # its heading in the list of lessons
+    picture: Picture = "map"
     steps: list[LessonStep]
 
 
@@ -44,6 +47,7 @@ LESSONS = {
     path.stem.partition("-")[2]: Lesson.model_validate(tomllib.loads(path.read_text("utf-8")))
     for path in sorted(Path(__file__).parent.glob("*.toml"), key=_order)
 }
+FIRST_LESSON = next(iter(LESSONS))
 
 
 def lesson_state(name: str, step: int) -> State:

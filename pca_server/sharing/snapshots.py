@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pca_core import DataError, Recipe
-from pca_core.geometry.plot_sample import plotted_pair
+from pca_core.geometry.plotted_pair import plotted_pair
 from pca_core.preprocessing.transpose import sample_columns
 from pca_core.ranges import write_ranges
 from pca_core.roles.columns import best_group, roles_of

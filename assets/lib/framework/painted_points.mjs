@@ -81,25 +81,27 @@ function blend({ data, width }, [left, top, right, bottom], covered, x, y, colou
   }
 }
 
-/** Return a function that paints one layer of a trace: every LAYERS-th point. */
-function painterOf(image, layout, trace, selected) {
+/**
+ * Return a function that paints one layer of a trace: every LAYERS-th point for which `isIncluded`
+ * holds. `look` overrules the trace's marker.
+ */
+function painterOf(image, layout, trace, isIncluded, look) {
   const [across, up] = [trace.xaxis, trace.yaxis].map((id) => layout[id.replace(/^./, "$&axis")]);
   const [left, right, top, bottom] = [across, up]
     .flatMap(({ _offset, _length }) => [_offset, _offset + _length])
     .map((edge) => edge * devicePixelRatio);
   const [[x0, x1], [y0, y1]] = [across.range, up.range];
-  const [frame, colourOf] = [[left, top, right, bottom], coloursOf(trace.marker)];
-  const { symbol, size, opacity } = trace.marker;
-  const chosen = selected && new Set(selected);
+  const marker = { ...trace.marker, ...look };
+  const [frame, colourOf] = [[left, top, right, bottom], coloursOf(marker)];
+  const { symbol, size, opacity } = marker;
   let [name, covered] = [null, null];
   return (layer) => {
     for (let n = layer; n < trace.x.length; n += LAYERS) {
-      if (trace.x[n] === null) continue;
+      if (trace.x[n] === null || !isIncluded(n)) continue;
       if (name !== at(symbol, n)) covered = stamp((name = at(symbol, n)), size * devicePixelRatio);
       const x = Math.floor(left + ((trace.x[n] - x0) / (x1 - x0)) * (right - left));
       const y = Math.floor(bottom - ((trace.y[n] - y0) / (y1 - y0)) * (bottom - top));
-      const look = chosen && (chosen.has(n) ? trace.selected : trace.unselected).marker;
-      blend(image, frame, covered, x, y, colourOf(n), look?.opacity ?? at(opacity, n));
+      blend(image, frame, covered, x, y, colourOf(n), at(opacity, n));
     }
   };
 }
@@ -119,9 +121,16 @@ export function paint(plot, selection = plot.data?.map((trace) => trace.selected
   const layout = plot._fullLayout;
   const [width, height] = [layout.width, layout.height].map((size) => size * devicePixelRatio);
   const image = new ImageData(Math.ceil(width), Math.ceil(height));
-  const painters = traces.map((trace) => painterOf(image, layout, trace, selection[trace.index]));
-  // Backwards, since a small group has only the first layers.
-  for (let layer = LAYERS; layer--;) for (const painter of painters) painter(layer);
+  // The selected points come last, so that no other covers them.
+  for (const isSelected of [false, true]) {
+    const painters = traces.map((trace) => {
+      const chosen = new Set(selection[trace.index]);
+      const look = selection[trace.index] && trace[isSelected ? "selected" : "unselected"].marker;
+      return painterOf(image, layout, trace, (n) => chosen.has(n) === isSelected, look);
+    });
+    // Backwards, since a small group has only the first layers.
+    for (let layer = LAYERS; layer--;) for (const painter of painters) painter(layer);
+  }
   Object.assign(canvas, { width: image.width, height: image.height });
   canvas.style.width = `${image.width / devicePixelRatio}px`;
   canvas.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);

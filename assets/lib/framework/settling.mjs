@@ -5,7 +5,7 @@ const conditions = new Set();
 let quietFrames = null;
 
 const arePlotsDrawn = () =>
-  !document.querySelector(".dash-graph--pending") &&
+  !document.querySelector(".dash-graph--pending, .equation:not(:has(svg))") &&
   [...document.querySelectorAll(".described")].every((graph) => graph.querySelector(".main-svg"));
 
 function check() {

@@ -4,8 +4,8 @@
 /** Write a value with so many decimals. Like Python, round its exact digits, and ties to even. */
 function rounded(value, decimals, notation = "standard") {
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  const format = new Intl.NumberFormat("en-US", { ...digits, notation, roundingMode: "halfEven" });
-  return format.format(value.toPrecision(21));
+  const style = { ...digits, notation, roundingMode: "halfEven", useGrouping: "min2" };
+  return new Intl.NumberFormat("en-US", style).format(value.toPrecision(21));
 }
 
 /** Write a number to four significant digits, without an exponent at everyday sizes. */

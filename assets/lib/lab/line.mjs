@@ -2,11 +2,9 @@
 import { number } from "./formats.mjs";
 import { addInput } from "./parts.mjs";
 import { some, Stage } from "./stage.mjs";
-import { covarianceAlong, dot, minus, plus, radians, times } from "./vectors.mjs";
+import { angleOf, covarianceAlong, direction, dot, halfTurn, minus, plus, times } from "./vectors.mjs";
 
 const REACH_OF_FINGER = 30; // pixels
-const direction = (degrees) => [Math.cos(radians(degrees)), Math.sin(radians(degrees))];
-const halfTurn = (degrees) => ((degrees % 180) + 180) % 180;
 
 export function mount(element) {
   const find = (selector) => element.querySelector(selector);
@@ -45,10 +43,10 @@ export function mount(element) {
     const u = direction(angle);
     const points = spec.points.map((point) => plus(point, spec.mean));
     const feet = spec.points.map((point) => plus(times(u, dot(point, u)), spec.mean));
-    stage.lines(some(points.map((point, n) => [point, feet[n]])), { colour: "lost", alpha: 0.6 });
+    stage.lines(some(points.map((point, n) => [point, feet[n]])), { colour: "axis" });
     stage.points(points, spec.cloud);
     drawLine(angle, "", 0, { colour: "text", width: 2 });
-    stage.points(feet, { looks: [[stage.colour("kept")]] }, { size: 0.75 });
+    stage.points(feet, { looks: [[stage.colour("text")]] }, { size: 0.75 });
     Object.entries(spec.regressions).forEach(([name, degrees], n) => {
       drawLine(degrees, name, n ? -0.55 : -0.85, {
         colour: "muted",
@@ -71,7 +69,7 @@ export function mount(element) {
         [n, variance(n)],
         [n + 1, variance(n + 1)],
       ]),
-      { colour: "kept", width: 2.5 },
+      { colour: "text", width: 2.5 },
     );
     if (spec.answer !== null) {
       curve.line([spec.answer, 0], [spec.answer, total()], { colour: "pc-1" });
@@ -94,8 +92,7 @@ export function mount(element) {
   }
 
   function turnTo(pixel) {
-    const [x, y] = minus(stage.toData(pixel), spec.mean);
-    const goal = halfTurn(Math.round((Math.atan2(y, x) * 1800) / Math.PI) / 10);
+    const goal = halfTurn(Math.round(10 * angleOf(minus(stage.toData(pixel), spec.mean))) / 10);
     const swept = halfTurn(goal - angle + 90) - 90;
     for (let step = 0; step < Math.abs(swept); step += 0.5) {
       explored.add(Math.floor(halfTurn(angle + Math.sign(swept) * step)));

@@ -4,6 +4,7 @@
 import { awaitSettling } from "../framework/settling.mjs";
 
 const MODULES = {
+  eigenvector: () => import("./eigenvector.mjs"),
   line: () => import("./line.mjs"),
   move: () => import("./move.mjs"),
   play: () => import("./play.mjs"),

@@ -1,12 +1,12 @@
 // Move the data (components/panels/lab/move.py). The server refits; this draws and asks.
 import { sendEdit } from "../framework/edits.mjs";
+import { isIdle } from "../framework/requests.mjs";
 import { awaitSettling } from "../framework/settling.mjs";
 import { Stage } from "./stage.mjs";
 import { dot, minus, plus, times } from "./vectors.mjs";
 
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const KEY_STEP = 8; // pixels
-const QUIET_MS = 400;
 
 export function mount(element) {
   const find = (selector) => element.querySelector(selector);
@@ -18,11 +18,14 @@ export function mount(element) {
   let pull = null; // during a drag: from the pointer to the point
   let asking = false; // a refit is on its way
   let outdated = false; // points have moved since it was asked for
-  let unsaved = false; // the URL lacks some changes
-  let saveTimer = 0;
+  let gesture = {}; // the changes of one gesture are one step for Back
 
   /** Every point by its row: the drawn rows, and then the added ones. */
   const points = () => new Map([...spec.rows.map((row, n) => [row, spec.points[n]]), ...changes]);
+
+  const scaled = (entries, power) =>
+    [...entries].map(([row, point]) => [row, point?.map((x, n) => x * spec.units[n] ** power) ?? null]);
+  const inTableUnits = () => scaled(changes, 1);
 
   function draw() {
     if (!spec) return;
@@ -41,7 +44,7 @@ export function mount(element) {
         colour: "text",
         alpha: 0.55,
       });
-      fit.tips.forEach((tip, n) => stage.arrow(fit.mean, plus(fit.mean, tip), n));
+      fit.tips.forEach((tip, n) => stage.componentArrow(fit.mean, plus(fit.mean, tip), n));
     }
     if (all.get(ringed)) stage.ring(all.get(ringed), "text");
     element.querySelectorAll(".scree-bar").forEach((bar, n) => {
@@ -66,25 +69,19 @@ export function mount(element) {
     outdated = asking;
     if (asking) return;
     asking = true;
-    awaitSettling(() => !element.isConnected || !(asking || unsaved));
-    const body = JSON.stringify({ search: location.search, changes: [...changes] });
+    awaitSettling(() => !element.isConnected || !asking);
+    const body = JSON.stringify({ search: location.search, changes: inTableUnits() });
     const answer = await fetch("api/refit", { method: "POST", body })
       .then((response) => response.json())
       .catch(() => ({ error: "The server did not answer." }));
     asking = false;
     accept(answer.error ? { problem: answer.error } : answer);
     if (outdated) refit();
-    else saveWhenQuiet();
   }
 
-  /** Write the changes into the URL once the gesture has ended, so that Back undoes it whole. */
-  function saveWhenQuiet() {
-    clearTimeout(saveTimer);
-    saveTimer = setTimeout(() => {
-      if (!unsaved || asking || pull || !element.isConnected) return;
-      unsaved = false;
-      sendEdit("keep_changes", { changes: [...changes] });
-    }, QUIET_MS);
+  /** Write the changes into the URL. The answer brings their fit. */
+  function save() {
+    sendEdit("keep_changes", { changes: inTableUnits() }, { gesture });
   }
 
   /** Move a row to a point, kept inside the plot; or remove the row if the point is null. */
@@ -100,9 +97,10 @@ export function mount(element) {
       );
     else if (row >= spec.firstNew) changes.delete(row);
     else changes.set(row, null);
-    [ringed, unsaved] = [row, true];
+    ringed = row;
     draw();
-    refit();
+    if (pull) refit();
+    else save();
   }
 
   /** The row nearest to a pixel, or null if none is within `reach` pixels. */
@@ -126,10 +124,11 @@ export function mount(element) {
       draw();
     },
     "move-reset": () => {
-      [changes, ringed, unsaved] = [new Map(), null, true];
-      refit();
+      [changes, ringed] = [new Map(), null];
+      save();
     },
   };
+  element.addEventListener("pointerdown", () => (gesture = {}));
   element.addEventListener("click", ({ target }) => {
     actions[target.id]?.();
     if (target.id === "move-add" || target.id === "move-next")
@@ -158,16 +157,16 @@ export function mount(element) {
     move: (pixel) => change(ringed, stage.toData(plus(pixel, pull))),
     end: () => {
       pull = null;
-      saveWhenQuiet();
+      save();
     },
   });
 
   return (next) => {
     const isOtherData = next.data !== spec?.data;
     spec = next;
-    if (isOtherData) [fit, ringed, unsaved] = [null, null, false];
-    if (unsaved) return draw(); // the points have been moved again since this spec was made
-    changes = new Map(next.changes);
+    if (isOtherData) [fit, ringed] = [null, null];
+    // Otherwise the points have been moved again since this spec was made.
+    if (isOtherData || (!pull && isIdle())) changes = new Map(scaled(next.changes, -1));
     accept(next.fit);
   };
 }

@@ -57,8 +57,9 @@ function drawFrame(stage, script, position) {
     stage.points(originals, script.cloud, { alpha: 0.22 * pose.originals });
   }
   stage.points(points, script.cloud);
+  stage.cross(mean, "mean", 1 - Math.max(pose.arrows, pose.originals));
   for (const { component, tip, lost } of script.arrows) {
-    stage.arrow(mean, place(times(tip, lost ? 1 - pose.reduce : 1)), component, pose.arrows);
+    stage.componentArrow(mean, place(times(tip, lost ? 1 - pose.reduce : 1)), component, pose.arrows);
   }
   const covariance = (a, b) =>
     covarianceAlong(script.keptCovariance, a, b) +
@@ -76,8 +77,7 @@ function showMatrix(cells, entries) {
   const largest = Math.max(entries[0], entries[3]);
   entries.forEach((value, n) => {
     cells[n].textContent = number(value);
-    cells[n].style.setProperty("--strength", `${(60 * Math.abs(value)) / largest}%`);
-    cells[n].classList.toggle("negative", value < 0);
+    cells[n].parentElement.style.setProperty("--strength", `${(70 * Math.abs(value)) / largest}%`);
   });
 }
 

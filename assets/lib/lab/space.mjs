@@ -80,7 +80,7 @@ export function mount(element) {
       spec.cloud,
       { alpha: 0.9 },
     );
-    spec.tips.forEach((tip, n) => stage.arrow([0, 0], seen(tip), n));
+    spec.tips.forEach((tip, n) => stage.componentArrow([0, 0], seen(tip), n));
 
     const [x, y, depth] = view.map((axis) => covarianceAlong(spec.covariance, axis, axis));
     element.querySelector("#space-seen").textContent = percent((x + y) / (x + y + depth));

@@ -179,17 +179,29 @@ export class Stage {
     pen.stroke();
   }
 
+  cross(point, name, alpha) {
+    const { pen, em } = this;
+    const [x, y] = this.toPixel(point);
+    pen.globalAlpha = alpha;
+    this.text(name, [x + 0.6 * em, y + em], { align: "left", bold: true });
+    for (const [across, up] of [[0.7 * em, 1.25], [1.25, 0.7 * em]]) {
+      pen.fillRect(x - across, y - up, 2 * across, 2 * up);
+    }
+    pen.globalAlpha = 1;
+  }
+
   /** Draw the arrow of a component, counted from 0, with its name beyond the tip. */
-  arrow(from, to, component, alpha = 1) {
+  componentArrow(from, to, component, alpha = 1) {
+    this.arrow(from, to, { name: `PC${component + 1}`, colour: `pc-${component + 1}`, alpha });
+  }
+
+  /** `aside` moves the name so many em to the arrow's left; `width` thickens the arrow. */
+  arrow(from, to, { name, colour, alpha = 1, aside = 0, width = 1 }) {
     const { pen, em } = this;
     const [[x0, y0], [x1, y1]] = [this.toPixel(from), this.toPixel(to)];
     const [length, angle] = [Math.hypot(x1 - x0, y1 - y0), Math.atan2(y1 - y0, x1 - x0)];
     if (length < 2 || alpha < 0.01) return;
-    const [head, shaft, colour] = [
-      Math.min(0.9 * em, 0.7 * length),
-      0.11 * em,
-      `pc-${component + 1}`,
-    ];
+    const [head, shaft] = [Math.min(0.9 * em * Math.sqrt(width), 0.7 * length), 0.11 * em * width];
     const half = [
       [0, shaft],
       [length - head, shaft],
@@ -197,8 +209,9 @@ export class Stage {
     ];
     pen.save();
     pen.globalAlpha = alpha;
-    const beyond = [x1 + 1.5 * em * Math.cos(angle), y1 + 0.9 * em * Math.sin(angle)];
-    this.text(`PC${component + 1}`, beyond, { colour, bold: true });
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const beyond = aside ? [aside * sin, -aside * cos] : [1.5 * cos, 0.9 * sin];
+    this.text(name, [x1 + em * beyond[0], y1 + em * beyond[1]], { colour, bold: true });
     pen.translate(x0, y0);
     pen.rotate(angle);
     pen.beginPath();

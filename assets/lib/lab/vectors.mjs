@@ -7,6 +7,10 @@ export const minus = (a, b) => plus(a, times(b, -1));
 export const apply = (matrix, vector) => matrix.map((row) => dot(row, vector));
 export const mix = (from, to, fraction) => from + (to - from) * fraction;
 export const radians = (degrees) => (degrees * Math.PI) / 180;
+export const direction = (degrees) => [Math.cos(radians(degrees)), Math.sin(radians(degrees))];
+export const angleOf = ([x, y]) => (Math.atan2(y, x) * 180) / Math.PI;
+/** The angle of a line, from 0° to 180°. */
+export const halfTurn = (degrees) => ((degrees % 180) + 180) % 180;
 
 /** The covariance of the data along two directions. */
 export const covarianceAlong = (covariance, a, b) => dot(a, apply(covariance, b));

@@ -1,5 +1,7 @@
-// Moving about the page: the focus, the drawer, scrolling, and the keys of presenter mode.
+// Moving about the page: the focus, the sidebar, scrolling, and the keys of presenter mode.
 import { sendEdit } from "../framework/edits.mjs";
+import { whenIdle } from "../framework/requests.mjs";
+import { kept } from "./visitor.mjs";
 
 // A redraw may remove the control that has the focus. A keyboard's user must not lose their place.
 
@@ -23,9 +25,26 @@ export function watchFocus() {
   }).observe(document.body, { subtree: true, childList: true });
 }
 
-// On a narrow screen, the sidebar slides in over the plots.
+// The sidebar folds away; styles/3-shell.css says where it does so unasked. On a narrow screen it
+// is a drawer that slides in over the plots.
 
-export function watchDrawer() {
+const isNarrow = () => matchMedia("(width < 900px)").matches;
+const isSidebarShown = () => document.getElementById("sidebar").checkVisibility();
+
+export function watchSidebar() {
+  const choices = document.documentElement.dataset;
+  if (kept.sidebar) choices.sidebar = kept.sidebar;
+  const fold = () => {
+    const choice = isSidebarShown() ? "folded" : "open";
+    if (document.getElementById("lesson")) choices.sidebarInLessons = choice;
+    else kept.sidebar = choices.sidebar = choice;
+  };
+  // Style sheets decide whether it is shown, so its size is what tells the button.
+  const sizes = new ResizeObserver(() => {
+    document.getElementById("open-controls").ariaExpanded = isSidebarShown();
+  });
+  whenIdle().then(() => sizes.observe(document.getElementById("sidebar")));
+
   const setOpen = (open) => {
     const losesFocus = !open && document.querySelector(".drawer-open #sidebar:focus-within");
     document.body.classList.toggle("drawer-open", open);
@@ -33,6 +52,7 @@ export function watchDrawer() {
   };
   document.addEventListener("click", ({ target }) => {
     if (target.closest("#open-controls")) {
+      if (!isNarrow()) return fold();
       setOpen(true);
       document.getElementById("close-controls").focus();
     } else if (target.closest("#close-controls") || !target.closest("#sidebar")) {
@@ -47,7 +67,7 @@ export function watchDrawer() {
 
 // Bring into sight what a click has just opened, since it may lie beyond the window's edge.
 
-const OPENED = ".math > .formula, .fold > .opened:not(:empty)";
+const OPENED = ".views .equations, .fold > .opened:not(:empty)";
 
 export function watchOpenings() {
   let known = null; // what was open at the last click; what a link opens stays where it is
@@ -63,15 +83,9 @@ export function watchOpenings() {
     const part = known && openParts().find((open) => !known.has(identity(open)));
     if (!part) return;
     known = null;
-    const isMath = part.matches(".formula");
     // Its plots take up their room a moment later.
-    setTimeout(
-      () =>
-        (isMath ? part : part.closest(".card")).scrollIntoView({
-          block: isMath ? "center" : "nearest",
-        }),
-      60,
-    );
+    const block = part.matches(".equations") ? "start" : "nearest";
+    setTimeout(() => part.closest(".card")?.scrollIntoView({ block }), 60);
   }).observe(document.body, { subtree: true, childList: true });
 }
 
@@ -80,22 +94,25 @@ export function watchOpenings() {
 const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 
 export function watchPresenterKeys() {
+  let typedIn = null; // a text field whose typing has not been entered yet
+  document.addEventListener("input", ({ target }) => (typedIn = target.type === "text" && target));
+  document.addEventListener("change", () => (typedIn = null));
   document.addEventListener(
     "keydown",
     (event) => {
       const { key, target } = event;
-      // With Shift, the arrows go to the plot that has the focus.
+      // With Shift, the arrows go to the plot or the control that has the focus.
       if (!document.querySelector(".presenting") || event.shiftKey || event.altKey) return;
       if (target.closest("dialog")) return;
       if (key === "Escape") return sendEdit("toggle_presenting");
-      const usesArrows =
-        key.startsWith("Arrow") &&
-        target.matches("input:not([type=checkbox], [type=number]), select");
-      if (!(key in STEPS) || usesArrows) return;
+      const isTyping = key.startsWith("Arrow") && target === typedIn;
+      if (!(key in STEPS) || isTyping) return;
       event.preventDefault();
       event.stopPropagation();
       const inPlay = document.getElementById(STEPS[key] > 0 ? "play-next" : "play-previous");
-      if (inPlay && !document.getElementById("lesson")) inPlay.click();
+      const finish = STEPS[key] > 0 && document.querySelector("[data-finishes]");
+      if (finish) finish.click();
+      else if (inPlay && !document.getElementById("lesson")) inPlay.click();
       else sendEdit("advance", { by: STEPS[key] });
     },
     { capture: true },

@@ -30,8 +30,8 @@ function followReading(request, name, token) {
   }, 500);
 }
 
-/** With `edit`, the file is not opened but handed to that edit, which has its own demands. */
-async function upload(file, edit) {
+/** Open the first file. With `edit`, it is handed to that edit instead, which has its own demands. */
+async function upload([file, ...others], edit) {
   current?.abort();
   // Unlike fetch, XMLHttpRequest reports the progress of sending.
   const request = (current = new XMLHttpRequest());
@@ -58,8 +58,9 @@ async function upload(file, edit) {
     const { status, response } = request;
     const id = response?.id;
     if (id) keepKey(id, request.getResponseHeader(KEY_HEADER));
-    if (id && (edit || status === 200)) sendEdit(edit ?? "open_upload", { value: id });
-    else {
+    if (id && (edit || status === 200)) {
+      sendEdit(edit ?? "open_upload", { value: id, files: 1 + others.length });
+    } else {
       showFailure(file.name, explain(status, response), id);
       if (id) refresh(); // to list it among this browser's uploads
     }
@@ -76,7 +77,7 @@ function watchDrops() {
     depth = event.type === "drop" ? 0 : Math.max(0, depth + change);
     document.body.classList.toggle("dropping", depth > 0);
     if (event.type === "drop" && event.dataTransfer.files.length) {
-      upload(event.dataTransfer.files[0]);
+      upload(event.dataTransfer.files);
     }
   };
   const changes = { dragenter: 1, dragleave: -1, dragover: 0, drop: 0 };
@@ -95,7 +96,7 @@ export function watchUploads() {
   });
   input.addEventListener("cancel", () => (edit = null));
   input.addEventListener("change", () => {
-    if (input.files.length) upload(input.files[0], edit);
+    if (input.files.length) upload(input.files, edit);
     edit = null;
     input.value = ""; // or choosing the same file again would be no change
   });
@@ -103,8 +104,8 @@ export function watchUploads() {
     if (target.matches?.("input:not([type=checkbox]), textarea")) return;
     // Spreadsheets also offer a picture of the cells, so the text comes first.
     const text = clipboardData.getData("text/plain");
-    if (/[\r\n]/.test(text.trim())) upload(new File([text], "Pasted table"));
-    else if (clipboardData.files.length) upload(clipboardData.files[0]);
+    if (/[\r\n]/.test(text.trim())) upload([new File([text], "Pasted table")]);
+    else if (clipboardData.files.length) upload(clipboardData.files);
   });
   watchDrops();
 }

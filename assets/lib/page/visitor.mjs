@@ -1,4 +1,4 @@
-// What only this browser knows: its screen, its theme, and the uploads that it owns or has opened.
+// What only this browser knows: its screen, its theme, its uploads, and the lessons it has finished.
 
 const REMEMBERED_UPLOADS = 8;
 const root = document.documentElement;
@@ -30,9 +30,18 @@ export function rememberUpload(upload, before, after) {
   linksFor(upload)[`left-${upload}`] = isPlain ? "" : after;
 }
 
+export function watchLessons() {
+  document.addEventListener("click", ({ target }) => {
+    if (target.dataset?.finishes) kept[`finished-${target.dataset.finishes}`] = "yes";
+  }, { capture: true }); // before the click's own request
+}
+
+const keptNames = (prefix) =>
+  Object.keys(kept).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+
 /** The fields of `Visitor` in components/shell.py. */
 export function describeVisitor() {
-  const owned = Object.keys(kept).flatMap((key) => /^upload-(.+)/.exec(key)?.[1] ?? []);
+  const owned = keptNames("upload-");
   const screen = {
     dark: root.dataset.bsTheme === "dark",
     touch: isTouch(),
@@ -40,7 +49,7 @@ export function describeVisitor() {
     narrow: innerWidth < 560,
     zooms: sight.zooms,
   };
-  return { screen, owned, edited: owned.filter(leftAt), opened };
+  return { screen, owned, edited: owned.filter(leftAt), opened, finished: keptNames("finished-") };
 }
 
 /** Apply the theme now, and call `onChange` whenever it changes. */

@@ -94,10 +94,7 @@ function zoomOf(plot) {
   if (!meta?.whole) return [];
   const corners = [0, 1].map((end) => [xaxis.range[end], yaxis.range[end]]);
   const [low, high] = meta.whole;
-  const hides = (n) => {
-    const margin = 0.09 * (high[n] - low[n]); // `whole` has an empty one
-    return corners[0][n] > low[n] + margin || corners[1][n] < high[n] - margin;
-  };
+  const hides = (n) => corners[0][n] > low[n] || corners[1][n] < high[n];
   const box = corners.map((corner) => corner.map((value, n) => value * meta.divisor[n]));
   return hides(0) || hides(1) ? [[meta.scatter, box]] : [];
 }
@@ -150,8 +147,17 @@ function link(view, plot) {
   plot.on("plotly_deselect", deselect);
 }
 
+/** A finger must be able to scroll again without selecting, so a second tap ends the lasso. */
+function switchLassoOff(event) {
+  const plot = event.target.closest(".modebar-btn[data-val=lasso]")?.closest(".js-plotly-plot");
+  if (!isTouch() || plot?._fullLayout.dragmode !== "lasso") return;
+  event.stopPropagation();
+  window.Plotly.relayout(plot, { dragmode: false });
+}
+
 /** dcc.Graph makes its plot late and tells nobody, so each is wired when it appears. */
 export function watchPlots() {
+  document.addEventListener("click", switchLassoOff, { capture: true });
   const [plots, wired] = [document.getElementsByClassName("js-plotly-plot"), new WeakSet()];
   new MutationObserver(() => {
     for (const plot of plots) {

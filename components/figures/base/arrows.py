@@ -1,10 +1,10 @@
 """Arrows from the origin, the eigenvectors' labels, and the one-standard-deviation ellipse."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from components.figures.base.formats import number
 from components.figures.base.plain import Props
 from components.figures.base.projection import Arrow
 from components.figures.base.theme import Theme
@@ -46,66 +46,56 @@ def svg_path(outline: Floats) -> str:
     return "M" + "L".join(f"{x:.6g},{y:.6g}" for x, y in outline) + "Z"
 
 
-def overlay(arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme) -> Props:
-    """The annotations and shapes that draw labelled eigenvectors and the ellipse `outline`."""
-    shapes = [
-        {
-            "type": "path",
-            "name": "ellipse",
-            "path": svg_path(outline),
-            "line": {"color": theme.text, "width": 1.2},
-            "opacity": 0.55,
-        }
-    ]
-    annotations, ends = [], list[Floats]()
-    for arrow in arrows:
-        colour, end = theme.component(arrow.component), _at_edge(arrow.tip, box)
-        if ends and (np.abs(end - ends[0]) < 0.3 * np.ptp(box, axis=0).max()).all():
-            end = _at_edge(-arrow.tip, box)  # no room beside the first label
-        ends.append(end)
-        guide = {"color": colour, "width": 1, "dash": "dot"}
-        shapes.append(
-            {
-                "type": "line",
-                "x0": 0,
-                "y0": 0,
-                "x1": 0.8 * end[0],
-                "y1": 0.8 * end[1],
-                "line": guide,
-                "opacity": 0.7,
-            }
-        )
-        # Beside far outliers an arrow is short, and its usual head would hide it.
-        weight = float(np.clip(12 * np.hypot(*arrow.tip) / np.ptp(box, axis=0).max(), 0.4, 1))
-        annotations += [
-            arrow_to(arrow.tip, theme.paper, 5.5 * weight, head=0.65, name="rim"),
-            arrow_to(arrow.tip, colour, 3 * weight, head=0.9, name=f"PC{arrow.component + 1}"),
-            _label(arrow, end, box, theme),
-        ]
-    return {"annotations": annotations, "shapes": shapes}
+def overlay(
+    arrows: list[Arrow], outline: Floats, box: Floats, theme: Theme, suffix: str = ""
+) -> Props:
+    """The annotations and shapes that draw eigenvectors and the ellipse `outline`.
 
-
-def _at_edge(direction: Floats, box: Floats) -> Floats:
-    """Where a ray from the origin leaves the box: labels go there, clear of the cloud."""
-    moving = direction != 0
-    walls = np.where(direction > 0, box[1], box[0])
-    return direction * float(min(walls[moving] / direction[moving], default=0))
-
-
-def _label(arrow: Arrow, end: Floats, box: Floats, theme: Theme) -> Props:
-    """The annotation that gives an arrow's name and length, at `end` on the edge of the box."""
-    across, up = (end - box[0]) / np.ptp(box, axis=0)
-    name, at_side = f"PC{arrow.component + 1}", not 0.02 < across < 0.98
-    # Along an axis, the label can go to the plot's real edge, which only the browser knows.
-    x = {"x": round(across), "xref": "x domain"} if at_side and not end[1] else {"x": end[0]}
-    y = {"y": round(up), "yref": "y domain"} if not at_side and not end[0] else {"y": end[1]}
-    return {
-        "name": f"label-{name}",
-        "text": f"<b>{name}</b>{'<br>' if at_side else ' '}√λ = {number(arrow.sd, 3)}",
-        **x,
-        **y,
-        "xanchor": "right" if across > 0.85 else "left" if across < 0.15 else "center",
-        "yanchor": "top" if up > 0.85 else "bottom",
-        "showarrow": False,
-        "font": {"color": theme.component(arrow.component), "shadow": theme.halo},
+    Each arrow's name stands at its tip, followed by `suffix`.
+    """
+    shape = {
+        "type": "path",
+        "name": "ellipse",
+        "path": svg_path(outline),
+        "line": {"color": theme.text, "width": 1.2},
+        "opacity": 0.55,
     }
+    lines, labels = [], []
+    for arrow, side in zip(arrows, _label_sides(arrows).tolist(), strict=True):
+        colour, name = theme.component(arrow.component), f"PC{arrow.component + 1}"
+        # Beside far outliers an arrow is short, and its usual head would hide it.
+        weight = float(np.clip(12 * np.hypot(*arrow.tip) / np.ptp(box, axis=0).max(), 0.5, 1))
+        lines += [
+            arrow_to(arrow.tip, theme.paper, 5.5 * weight, head=0.65, name="rim"),
+            arrow_to(arrow.tip, colour, 3 * weight, head=0.9, name=name),
+        ]
+        text = f"<b>{name}</b>{suffix}"
+        labels.append(tag(text, arrow.tip, side, colour, theme) | {"name": f"label-{name}"})
+    return {"annotations": lines + labels, "shapes": [shape]}
+
+
+def tag(text: str, point: Floats, side: Sequence[float], colour: str, theme: Theme) -> Props:
+    """A label that can be read over points. The signs of `side` say where it lies."""
+    return {
+        "text": text,
+        "x": point[0],
+        "y": point[1],
+        "xanchor": "left" if side[0] > 0 else "right",
+        "yanchor": "bottom" if side[1] > 0 else "top",
+        "xshift": 2 * side[0],
+        "yshift": 2 * side[1],
+        "showarrow": False,
+        "borderpad": 0,
+        "bgcolor": f"{theme.paper}d9",
+        "font": {"color": colour},
+    }
+
+
+def _label_sides(arrows: list[Arrow]) -> Floats:
+    """On which side of its tip each name lies: outwards, and away from the other name."""
+    tips = np.array([arrow.tip for arrow in arrows])
+    sides = np.where(tips < 0, -1.0, 1.0)
+    if len(tips) == 2:
+        apart = int(np.abs(tips[0] - tips[1]).argmax())
+        sides[:, apart] = [1, -1] if tips[0, apart] >= tips[1, apart] else [-1, 1]
+    return sides

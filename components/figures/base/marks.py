@@ -1,4 +1,4 @@
-"""Things laid over a scatter plot: a ring around a point, and labels that do not collide."""
+"""Things laid over a scatter plot: a ring, a cross, and labels that do not collide."""
 
 import html
 from collections.abc import Iterable
@@ -36,6 +36,20 @@ def ring(x: float, y: float, theme: Theme) -> Props:
         "line": {"color": theme.text, "width": 3},
         **around,
     }
+
+
+def cross(point: Floats, theme: Theme) -> list[Props]:
+    """The shapes of the cross that marks a mean."""
+    at = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": point[0], "yanchor": point[1]}
+    return [
+        {
+            "type": "path",
+            "path": "M-9,0L9,0M0,-9L0,9",
+            "line": {"color": colour, "width": width},
+            **at,
+        }
+        for colour, width in [(theme.paper, 6), (theme.text, 2.5)]
+    ]
 
 
 def place_labels(

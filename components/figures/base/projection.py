@@ -8,7 +8,8 @@ import numpy as np
 
 from pca_core import Analysis, Result
 from pca_core.blocks import Floats, Indices, in_one_piece, submatrix
-from pca_core.geometry.plot_sample import Plane, plotted_pair
+from pca_core.geometry.plot_sample import Plane
+from pca_core.geometry.plotted_pair import plotted_pair
 from pca_core.pca.orientation import conventional_signs
 from pca_server.state import Axes, RowPlot
 
@@ -68,6 +69,14 @@ class Projection:
         """The correlation of the two plotted columns, neither of which may be constant."""
         covariance = self.covariance("centered")
         return float(covariance[0, 1] / np.sqrt(covariance.diagonal()).prod())
+
+    @property
+    def turn(self) -> tuple[float, bool]:
+        """For two columns: the degrees of the clockwise turn, and whether a mirror follows it."""
+        rotation = self.weights[self.pair][:, self.shown]
+        is_mirrored = bool(np.linalg.det(rotation) < 0)
+        x, y = rotation[:, 0] * (-1 if is_mirrored and self.shown[0] in self.axes.flipped else 1)
+        return float(np.degrees(np.arctan2(y, x))), is_mirrored
 
     def points(self, scatter: RowPlot, rows: Indices | slice) -> Floats:
         """Where some fitted rows lie in one of the scatter plots: (rows, 2)."""

@@ -11,13 +11,14 @@ import pandas as pd
 
 from components.figures.base import plain
 from components.figures.base.colours import SCALE
-from components.figures.base.formats import literal
+from components.figures.base.formats import literal, literals
 from components.figures.base.plain import Figure, Props, Trace
 from components.figures.base.scene import Scene
 from components.figures.base.style import MARGIN, axis, figure
 from pca_core.blocks import Floats, Indices
 from pca_server.state import RowPlot
 
+MARGIN_SHARE = 0.1
 MOST_SVG_POINTS = 200  # more are left to assets/lib/framework/painted_points.mjs
 
 
@@ -38,16 +39,20 @@ def scatter(
     holds the lower left and upper right corners of what must be in sight.
     """
     theme = scene.screen.theme
-    x, y = (axis(titles[n], theme, title_colours[n], range=box[:, n].tolist()) for n in (0, 1))
+    # With `range`, plotly would drop the first zoom of a plot with equal scales at the next redraw.
+    x, y = (
+        axis(title, theme, colour, autorangeoptions={"minallowed": low, "maxallowed": high})
+        for title, colour, (low, high) in zip(titles, title_colours, box.T.tolist(), strict=True)
+    )
     thinning = scene.thinning
     shown = np.where(thinning.is_shown(kind)[:, None], points, np.nan) if thinning else points
     traces = [*row_traces(scene, shown, titles), *shape_keys(scene)]
     if thinning:
         whole, counts = thinning.density(kind, bounding_box(points * divisor))
         traces.append(density_trace(whole / divisor, counts, scene))
-        # For assets/lib/plots/zoom.mjs, which asks for more rows when less than this is in sight.
+        # For assets/lib/plots/links.mjs, which asks for more rows when less than this is in sight.
         extent = {
-            "whole": bounding_box(points).tolist(),
+            "whole": bounding_box(points, margin=0).tolist(),
             "divisor": (np.ones(2) * divisor).tolist(),
         }
         layout["meta"] = {"scatter": kind, **extent}
@@ -60,7 +65,7 @@ def scatter(
         dragmode=False if scene.screen.touch else "lasso",  # a finger must scroll the page
         hovermode="closest",
         legend=legend_title(scene),
-        margin=MARGIN | {"r": 28},  # room for the tools
+        margin=MARGIN | {"r": scene.screen.tools_width},
         uirevision=str([titles, box.tolist(), same_scale]),  # a zoom outlives a change of colour
         **layout,
     )
@@ -105,27 +110,12 @@ def legend_title(scene: Scene) -> Props:
     return {"title": {"text": scene.colour_title if scene.colouring.amounts is None else ""}}
 
 
-def bounding_box(*clouds: Floats) -> Floats:
+def bounding_box(*clouds: Floats, margin: float = MARGIN_SHARE) -> Floats:
     """The lower left and upper right corners of a box around the points, with a margin."""
     points = np.vstack(clouds)
     low, high = points.min(0), points.max(0)
     extent = np.where(high > low, high - low, (high - low).max() or 1)
-    return np.array([low - 0.1 * extent, high + 0.1 * extent])
-
-
-def filled_out(box: Floats) -> Floats:
-    """Widen a box to the least that a plot with equal scales shows, on a phone or a desktop."""
-    width, height = np.ptp(box, axis=0)
-    more = np.array([max(height - width, 0), max(0.45 * width - height, 0)]) / 2
-    return np.array([box[0] - more, box[1] + more])
-
-
-def box_with_origin(scene: Scene) -> Floats:
-    """A box around both the raw and the centered cloud, in which centering is seen as a shift."""
-    points = scene.projection.points
-    beyond_origin = -0.4 * scene.result.centered.mean[scene.projection.pair]  # room for labels
-    clouds = points("raw", scene.drawn), points("centered", scene.drawn), beyond_origin
-    return filled_out(bounding_box(*clouds))
+    return np.array([low - margin * extent, high + margin * extent])
 
 
 def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
@@ -141,7 +131,8 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
     name = f"<b>{scene.name_kind}%{{{'text' if is_named else 'customdata'}}}</b>"
 
     traces = []
-    for index, swatch in enumerate(colouring.swatches):
+    group_names = literals(swatch.name for swatch in colouring.swatches)
+    for index, (swatch, group) in enumerate(zip(colouring.swatches, group_names, strict=True)):
         members = np.flatnonzero(colouring.swatch_of[drawn] == index)
         rows = drawn[members]
         marker: Props = {
@@ -151,7 +142,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
             "opacity": opacity,
             "maxdisplayed": 1 if is_painted else 0,  # to plotly, 0 means all
         }
-        about = f" · {literal(swatch.name)}" if swatch.name else ""
+        about = f" · {group}" if group else ""
         if colouring.amounts is not None and index == 0:
             low, high = colouring.span
             marker |= {
@@ -180,7 +171,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
             plain.Scatter(
                 x=points[members, 0],
                 y=points[members, 1],
-                name=literal(swatch.name),
+                name=group,
                 meta="rows",
                 customdata=analysis.rows[rows] + 1,
                 mode="markers",
@@ -190,8 +181,9 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
                 selectedpoints=np.flatnonzero(scene.selected[analysis.rows[rows]]).tolist()
                 if scene.has_selection
                 else None,
-                selected={"marker": {"opacity": opacity + 0.2}},
-                unselected={"marker": {"opacity": 0.13}},
+                selected={"marker": {"opacity": 1, "size": marker["size"] + 1.5}},
+                # A crowd of faint points adds up to a strong colour, so they also turn grey.
+                unselected={"marker": {"opacity": 0.5, "color": scene.screen.theme.faint}},
             )
         )
     return traces

@@ -10,10 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from components.figures.base.colours import Colouring
-from components.figures.base.formats import literal
+from components.figures.base.formats import literal, literals
 from components.figures.base.projection import Projection
 from components.figures.base.screen import Screen
-from pca_core import Result
+from pca_core import Result, messages
 from pca_core.blocks import Floats, Indices, Mask
 from pca_core.geometry.plot_sample import Plane
 from pca_core.roles.row_labels import spell_labels
@@ -31,6 +31,7 @@ class Thinning(NamedTuple):
     density: Callable[[RowPlot, Floats], Density]  # counts all rows within a box
     # Which drawn rows a plot shows. Those added for one plot's zoom would be a cluster in another.
     is_shown: Callable[[RowPlot], Mask]
+    sample: Indices  # the fitted rows that are drawn whatever is zoomed or picked
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +56,22 @@ class Scene:
     def kept(self) -> int:
         return min(self.view.kept, self.result.rank)
 
+    @property
+    def framed(self) -> Indices:
+        """The rows that decide what is in sight. A zoom must not change them, or it would jump."""
+        return self.thinning.sample if self.thinning else self.drawn
+
     @cached_property
     def names(self) -> list[str]:
         """What to call each drawn row, ready for plotly."""
         labels = self.result.rows[self.drawn]
         is_text = pd.api.types.is_string_dtype(labels)
-        return list(map(literal, labels.tolist())) if is_text else spell_labels(labels)
+        return literals(labels.tolist()) if is_text else spell_labels(labels)
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        """What to call each fitted column in a table or a sentence."""
+        return messages.shorten_apart(self.result.columns.tolist(), 32)
 
     @cached_property
     def has_selection(self) -> bool:

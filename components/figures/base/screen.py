@@ -41,6 +41,11 @@ class Screen:
         return CONFIG | for_fingers | {"plotGlPixelRatio": 2 if self.dense else 1}
 
     @property
+    def tools_width(self) -> int:
+        """The room, in pixels, that the toolbar needs to the right of a plot."""
+        return 42 if self.touch else 26
+
+    @property
     def theme(self) -> Theme:
         theme = DARK if self.dark else LIGHT
         return replace(theme, font_size=18) if self.large else theme

@@ -15,6 +15,7 @@ class Theme:
     line: str
     grid: str
     axis: str
+    faint: str
     first_group: str
     positive: str
     negative: str
@@ -31,7 +32,7 @@ class Theme:
         return ", ".join([f"0 0 3px {self.paper}"] * 4)
 
     def component(self, index: int) -> str:
-        """The colour of a component, counted from 0. All after the first few are grey."""
+        """The colour of a component, counted from 0. All after the first two are grey."""
         return self.components[index] if index < len(self.components) else self.muted
 
 
@@ -50,6 +51,7 @@ def _theme(colours: dict[str, str]) -> Theme:
         line=colours["line"],
         grid=colours["grid"],
         axis=colours["axis"],
+        faint=colours["faint"],
         first_group=colours["first-group"],
         positive=colours["positive"],
         negative=colours["negative"],

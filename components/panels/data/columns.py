@@ -119,7 +119,7 @@ def _describe(workspace: Workspace, column: int) -> list[Any]:
     chooser = segmented(set_role, roles, role, column=column)
     return [
         column + 1,
-        [html.Span(messages.shorten(name), title=name), _description(workspace, column)],
+        [html.Span(workspace.column_names[column], title=name), _description(workspace, column)],
         chooser,
         [reason, order_button(workspace, column)],
         _histogram(counts),

@@ -67,7 +67,7 @@ def rows_card(workspace: Workspace) -> list[Any]:
     head = [
         "Row",
         "In the PCA?",
-        *(messages.shorten(workspace.table.names[column]) for column in columns),
+        *(workspace.column_names[column] for column in columns),
     ]
     return [html.Div(toolbar, className="toolbar"), table(head, body, "rows")]
 
@@ -75,7 +75,7 @@ def rows_card(workspace: Workspace) -> list[Any]:
 def first_rows(workspace: Workspace) -> html.Div:
     """Return a card of the table's first rows, to show while the table cannot be plotted."""
     rows, columns = workspace.table.all_rows[:10], range(min(len(workspace.columns), 20))
-    head = [messages.shorten(workspace.table.names[column]) for column in columns]
+    head = [workspace.column_names[column] for column in columns]
     cells = [map(messages.shorten, workspace.table.cells(column, rows)) for column in columns]
     title = html.H2(f"The first of {messages.count(len(workspace.table), 'row')}")
     listed = table(head, zip(*cells, strict=True), "first-rows")

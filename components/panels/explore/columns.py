@@ -150,7 +150,7 @@ def caption(workspace: Workspace) -> list[Any]:
     if chart == "circle":
         arrows = " An arrow that nears the circle is well shown."
         if any(link.measure == "r" for link in shown_loadings(workspace)[1]):
-            arrows += " Blue ones took no part in the PCA."
+            arrows += " Grey ones took no part in the PCA."
         parts.append(arrows)
     if is_rotated(workspace):
         parts += [" After ", term("varimax"), "; the rows are still drawn unrotated."]

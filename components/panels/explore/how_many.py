@@ -108,7 +108,7 @@ def section(workspace: Workspace, scene: Scene) -> list[Any]:
     beside = [
         table(["Rule", "Advises", ""], rows, "rules"),
         html.Div(report, role="status"),
-        kept_menu(workspace, place="rules"),
+        html.Div(kept_menu(workspace, place="rules"), className="extra"),
     ]
     parts = [
         graph(
@@ -119,7 +119,7 @@ def section(workspace: Workspace, scene: Scene) -> list[Any]:
         ),
         html.Div(beside, className="beside"),
     ]
-    return parts + (_intervals(scene, resampled) if resampled else [])
+    return parts + (_intervals(scene, resampled) if resampled and not workspace.state.place else [])
 
 
 def _close_call(components: list[int]) -> html.Span | None:
@@ -131,15 +131,14 @@ def _intervals(scene: Scene, resampled: Resampled) -> list[Any]:
     """Return the plot and the table of bootstrap intervals, for weights and for eigenvalues."""
     result = scene.result
     blurred = html.P(blurred_warning(result, scene.kept), className="caution")
-    if not resampled.eigenvalues.size:
+    if not resampled.weights.size:
         return [html.Div([html.P(f"The bootstrap is {TOO_LARGE}."), blurred], className="whole")]
-    count = resampled.eigenvalues.shape[1]
-    eigenvalues, (low, high) = result.components.eigenvalues[:count], resampled.eigenvalues
+    count = resampled.weights.shape[-1]
+    spans = [f"{number(low, 3)} to {number(high, 3)}" for low, high in resampled.eigenvalues.T]
     rows = [
-        [component_name(n), number(eigenvalues[n]), f"{number(low[n], 3)} to {number(high[n], 3)}"]
-        for n in range(min(count, scene.kept + 2))
+        [component_name(n), number(eigenvalue), spans[n] if n < len(spans) else "not available"]
+        for n, eigenvalue in enumerate(result.components.eigenvalues[: min(count, scene.kept + 2)])
     ]
-    is_biased = ((eigenvalues < low) | (eigenvalues > high))[: len(rows)].any()
     n = min(scene.projection.shown[0], count - 1)
     weights = scene.projection.weights[:, n]
     bounds = np.sort(
@@ -162,10 +161,11 @@ def _intervals(scene: Scene, resampled: Resampled) -> list[Any]:
         ),
         table(["", "λ", "Interval"], rows, "numbers"),
         html.P(
-            "With so few rows for so many columns, resampling inflates the leading λ.",
-            className="caution",
+            f"From PC{len(spans) + 1} on, λ has no interval, because resampling shifts it. That "
+            "happens when eigenvalues are close, or rows are few beside the columns.",
+            className="aside",
         )
-        if is_biased
+        if len(spans) < len(rows)
         else None,
         blurred,
     ]

@@ -31,7 +31,7 @@ def section(workspace: Workspace, scene: Scene) -> list[Any]:
     rows = [
         [
             html.Button(
-                messages.shorten(label, 24),
+                messages.shorten(label, 32),
                 className="link",
                 **calls(inspect_row, value=int(workspace.analysis.rows[n]) + 1),
             ),

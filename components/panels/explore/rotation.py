@@ -60,9 +60,10 @@ def _correlations(result: Result, loadings: Loadings, kmo_by_column: Floats) -> 
     """A table of the columns that correlate most with a component, sorted by that component."""
     correlations, communalities = loadings.correlations[:, :MOST_COMPONENTS], loadings.communalities
     best = np.argsort(-np.abs(correlations).max(1), kind="stable")[:MOST_ROWS]
+    names = messages.shorten_apart(result.columns.tolist(), 24)
     rows = [
         [
-            messages.shorten(result.columns[n], 24),
+            names[n],
             *(
                 (html.Strong if abs(r) >= SALIENT else html.Span)(messages.fixed(r))
                 for r in correlations[n]

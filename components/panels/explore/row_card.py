@@ -55,7 +55,7 @@ def row_card(workspace: Workspace, scene: Scene) -> list[Any] | None:
     listed = np.argsort(-(parts["T²"] + parts["Q"]), kind="stable")[:MOST_LISTED]
     rows = [
         [
-            messages.shorten(result.columns[n]),
+            scene.column_names[n],
             _as_in_file(workspace.table.values[row, analysis.active[n]]),
             messages.fixed(z[n], sign="+"),
             number(t2[n], 3),

@@ -207,9 +207,9 @@ def caption(workspace: Workspace, scene: Scene) -> list[Any]:
     badly, choices = int(_badly_shown(workspace).sum()), workspace.view.explore
     fading = ", and fades them" if choices.fade else ""
     parts = [
-        f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows badly (",
-        term("cos²", "cos2"),
-        f" under {WELL_SHOWN}){fading}.",
+        f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows ",
+        term("badly"),
+        f"{fading}.",
     ]
     if len((arrows := biplot(scene)).tips):
         longest = f", for the {MOST_ARROWS} longest" if len(arrows.tips) > MOST_ARROWS else ""

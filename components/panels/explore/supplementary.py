@@ -55,11 +55,11 @@ def section(workspace: Workspace, scene: Scene) -> list[Any]:
         ]
     rows = []
     for column, measure, values in linked:
-        name = messages.shorten(workspace.table.names[column], 24)
+        name = workspace.column_names[column]
         cells = [
             html.Button(
                 messages.fixed(value),
-                className="shaded negative" if value < 0 else "shaded",
+                className="shaded",
                 style={"--strength": f"{60 * abs(value) ** (1 if measure == 'r' else 0.5):.0f}%"},
                 **calls(show_association, column=column, component=n),
                 **aria(label=f"{name} and PC{n + 1}: {value:.2f}"),

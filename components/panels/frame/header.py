@@ -39,9 +39,14 @@ def choose_dataset(workspace: Workspace, value: str, left_at: str | None = None)
 
 
 @opening_edit
-def open_upload(workspace: Workspace, value: str, tab: Tab | None = None) -> State:
-    """Open a new upload on that tab, or else on its first: a saved analysis has its own."""
+def open_upload(workspace: Workspace, value: str, tab: Tab | None = None, files: int = 1) -> State:
+    """Open a new upload on that tab, or else on its first: a saved analysis has its own.
+
+    `files` is how many were dropped together with it, itself included.
+    """
     opening = opening_state(Source("data", value), workspace.backend)
+    if files > 1:
+        opening = replace(opening, notices=(*opening.notices, "one-file"))
     return replace(opening, tab=tab or opening.tab, presenting=workspace.state.presenting)
 
 
@@ -71,8 +76,10 @@ def layout(settings: Settings, *tools: html.Button) -> html.Header:
     return html.Header(
         [
             html.Button("Skip to the content", id="skip", className="btn btn-sm btn-primary"),
-            tool("open-controls", "Controls", icon("sliders"), html.Span("Controls")),
             html.H1([html.Img(src=LOGO, alt=""), html.Span("Eigenlens")]),
+            tool(
+                "open-controls", "Controls", icon("sliders"), html.Span("Controls"), style="toggle"
+            ),
             html.Div(id="dataset"),
             *(
                 uploading

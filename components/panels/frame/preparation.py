@@ -5,6 +5,7 @@ from typing import Any
 from components.framework.edits import edit, numbers_in, whole_number
 from components.glossary import term
 from components.panels.data.shape import transposing_switch
+from components.panels.frame.sidebar import MOST_LISTED, number_columns, range_field
 from components.recipe_changes import with_recipe
 from components.widgets import select, switch, text_input
 from components.workspace import Workspace
@@ -60,7 +61,9 @@ def set_missing_codes(workspace: Workspace, value: str) -> State:
 def controls(workspace: Workspace) -> list[Any]:
     recipe = workspace.recipe
     codes = ", ".join(map(spell, recipe.missing_codes))
+    has_ticks = workspace.is_readable and len(number_columns(workspace)) <= MOST_LISTED
     return [
+        range_field(workspace) if has_ticks else None,  # or else it stands in their place
         # The Data tab has this switch itself, beside the pivot.
         None if workspace.state.tab == "data" else transposing_switch(workspace),
         text_input("Numbers that mean “missing”", set_missing_codes, codes, "such as 99, -1"),

@@ -21,6 +21,8 @@ NOTICES: dict[Notice, str] = {
     "over. Select the rows again.",
     "choices-lost": "This table was misread when the link was made, and is now read rightly. "
     "The link's choices of rows and columns could not be carried over.",
+    "one-file": "Several files were dropped, and only the first was opened. Drop the others one "
+    "at a time.",
 }
 
 

@@ -58,15 +58,15 @@ def colour_by(workspace: Workspace, value: Position | Literal["none"]) -> State:
 
 @edit
 def filter_by(workspace: Workspace, value: Position) -> State:
-    return with_recipe(workspace, keep=Keep(value, tuple(_levels(workspace, value))))
+    """List another column's groups to tick. The ticks of other columns stay in force."""
+    return _keeping(workspace, value, _ticked(workspace, value))
 
 
 @edit
 def tick_group(workspace: Workspace, column: Position, value: Position, on: bool) -> State:
-    levels, keep = _levels(workspace, column), workspace.recipe.keep
-    kept = set(keep.levels if keep and keep.column == column else levels)
+    levels, kept = _levels(workspace, column), set(_ticked(workspace, column))
     ticked = [level for n, level in enumerate(levels) if (on if n == value else level in kept)]
-    return with_recipe(workspace, keep=Keep(column, tuple(ticked)))
+    return _keeping(workspace, column, ticked)
 
 
 @edit
@@ -145,43 +145,50 @@ def pair_fields(workspace: Workspace) -> list[html.Div]:
     return [column_field(workspace, axis, plot_column, column, axis=axis) for axis, column in pair]
 
 
+def range_field(workspace: Workspace) -> html.Div:
+    """Return the field in which the active columns are typed."""
+    active = write_ranges(columns_with_role(workspace.columns, "active"))
+    return text_input("Range of active columns", type_columns, active, "2-5,7 or names")
+
+
+def number_columns(workspace: Workspace) -> dict[int, str]:
+    table = workspace.table
+    return {n: name for n, name in enumerate(table.names) if table.has_numbers(n)}
+
+
 def _columns(workspace: Workspace) -> list[Any]:
-    active = columns_with_role(workspace.columns, "active")
-    numbers = {
-        n: name for n, name in enumerate(workspace.table.names) if workspace.table.has_numbers(n)
-    }
+    active, numbers = columns_with_role(workspace.columns, "active"), number_columns(workspace)
     count = html.Span(f"{len(active):,} of {len(numbers):,}", className="aside")
     parts: list[Any] = [html.H2([term("Active columns", "active"), count])]
     if len(numbers) <= MOST_LISTED:
         parts.append(checklist(tick_column, numbers, active))
-    if len(numbers) > 8:
-        parts.append(text_input("Range", type_columns, write_ranges(active), "2-5,7 or names"))
-    if len(numbers) > MOST_LISTED:
-        parts.append(button("Search the columns", open_tab, value="data"))
+    else:
+        parts += [range_field(workspace), button("Search the columns", open_tab, value="data")]
     return parts
 
 
 def _rows(workspace: Workspace) -> list[Any]:
-    keep, names = workspace.recipe.keep, workspace.table.names
-    column = (
-        keep.column
-        if keep and keep.column < len(names)
-        else best_group(workspace.table, workspace.columns)
-    )
+    names = workspace.column_names
+    filters = [keep for keep in workspace.recipe.filters if keep.column < len(names)]
+    column = filters[0].column if filters else best_group(workspace.table, workspace.columns)
     if column is None:
         return []
-    groups = {
-        n: names[n]
-        for n in sorted({column, *columns_with_role(workspace.columns, "group")[:MOST_LISTED]})
-    }
-    levels = _levels(workspace, column)
-    ticked = [n for n, level in enumerate(levels) if keep is None or level in keep.levels]
+    offered = columns_with_role(workspace.columns, "group")[:MOST_LISTED]
+    groups = {n: names[n] for n in sorted({column, *offered, *(keep.column for keep in filters)})}
     parts: list[Any] = [html.H2(["Keep rows", html.Span(f"by {names[column]}", className="aside")])]
     if len(groups) > 1:
         parts = [html.H2("Keep rows"), select("By", filter_by, groups, column)]
-    if len(levels) > MOST_GROUPS:
-        return [*parts, html.P(f"{len(levels):,} groups are too many to list.", className="aside")]
-    return [*parts, checklist(tick_group, dict(enumerate(levels)), ticked, column=column)]
+    if len(levels := _levels(workspace, column)) > MOST_GROUPS:
+        parts.append(html.P(f"{len(levels):,} groups are too many to list.", className="aside"))
+    else:
+        kept = _ticked(workspace, column)
+        ticked = [n for n, level in enumerate(levels) if level in kept]
+        parts.append(checklist(tick_group, dict(enumerate(levels)), ticked, column=column))
+    return parts + [
+        html.P(f"Also by {names[keep.column]}: {messages.named(keep.levels, 3)}", className="aside")
+        for keep in filters[1:]
+        if keep.levels
+    ]
 
 
 def _colour(workspace: Workspace) -> list[Any]:
@@ -209,7 +216,7 @@ def _components(workspace: Workspace, where: str) -> list[Any]:
             className="btn btn-sm toggle",
             title="Reverse this component's sign. It changes no result.",
             **calls(flip, component=n),
-            **aria(pressed=n in workspace.view.axes.flipped, label=f"Flip PC{n + 1}"),
+            **aria(label=f"Flip PC{n + 1}"),
         )
         chooser = select(label, plot_component, choices, n, axis=axis)
         parts.append(html.Div([chooser, flipper], className="with-button"))
@@ -220,6 +227,24 @@ def _levels(workspace: Workspace, column: int) -> list[str]:
     if column >= len(workspace.columns):
         raise DataError(f"There is no column {column + 1}.")
     return workspace.table.groups(column).levels
+
+
+def _ticked(workspace: Workspace, column: int) -> list[str]:
+    """Return the groups of a column that are kept: all, unless a filter names the column."""
+    kept = (list(keep.levels) for keep in workspace.recipe.filters if keep.column == column)
+    return next(kept, _levels(workspace, column))
+
+
+def _keeping(workspace: Workspace, column: int, levels: list[str]) -> State:
+    """Return the State that keeps these groups of a column, and lists that column."""
+    others = tuple(
+        keep
+        for keep in workspace.recipe.filters
+        if keep.column != column
+        and keep.column < len(workspace.columns)
+        and not set(keep.levels) >= set(_levels(workspace, keep.column))
+    )
+    return with_recipe(workspace, keep=Keep(column, tuple(levels)), keep_also=others)
 
 
 def _replace_or_swap(pair: list[int], slot: int, value: int) -> list[int]:

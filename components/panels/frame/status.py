@@ -7,10 +7,10 @@ from dash import html
 
 from components.framework.edits import button, edit
 from components.panels.frame.header import open_tab
-from components.panels.steps.views import shows_four_views
 from components.recipe_changes import with_recipe
 from components.workspace import Workspace
 from pca_core import messages
+from pca_core.examples import EXAMPLES
 from pca_core.pca.result import SCALE_WORDS
 from pca_core.recipe import RowSet
 from pca_server.sharing.links import write_link
@@ -26,6 +26,8 @@ def clear_selection(workspace: Workspace) -> State:
 
 @edit
 def exclude_selection(workspace: Workspace) -> State:
+    if not workspace.selected.any():  # the second click of a double-click
+        return workspace.state
     cleared = Workspace(clear_selection(workspace), workspace.backend)
     return with_recipe(
         cleared, excluded=(*workspace.recipe.excluded, RowSet.of(workspace.selected))
@@ -54,7 +56,6 @@ def status_line(workspace: Workspace) -> list[Any]:
         for n, cells in workspace.table.odd_cells.items()
         if workspace.columns[n].role == "active"
     )
-    excluded = int(recipe.excluded_among(read).sum())
     # Each entry is false where it does not apply.
     facts = [
         f"{used:,} rows" if used == read else f"{used:,} of {read:,} rows",
@@ -74,21 +75,31 @@ def status_line(workspace: Workspace) -> list[Any]:
         and f"{messages.count(len(analysis.incomplete), 'incomplete row')} dropped",
         analysis.imputed.any()
         and f"gaps filled in {messages.count(int(analysis.imputed.sum()), 'row')}",
-        excluded and f"{messages.count(excluded, 'row')} excluded",
         odd_cells and f"{messages.count(odd_cells, 'cell')} not a number",
     ]
     parts: list[Any] = [html.Span(str(fact)) for fact in facts if fact]
     parts += [html.Strong(str(warning)) for warning in warnings if warning]
-    if recipe.excluded:
-        parts.append(button("Undo", undo_exclusion))
-    if analysis.notes and workspace.state.tab != "data":
+    is_untouched = workspace.is_example and recipe == EXAMPLES[workspace.state.source.name].recipe
+    if analysis.notes and workspace.state.tab != "data" and not is_untouched:
         parts.append(
             button(f"Why? ({messages.count(len(analysis.notes), 'note')})", open_tab, value="data")
         )
-    return [html.Div(parts, className="facts"), _selection(workspace)]
+    actions = list(filter(None, [_exclusions(workspace), _selection(workspace)]))
+    hint = "Drag around points to find them in every view"
+    if not actions and workspace.state.shows_four_views:
+        actions = [html.Span(hint, className="mouse-only")]
+    return [html.Div(parts, className="facts"), html.Div(actions, id="selection")]
 
 
-def _selection(workspace: Workspace) -> html.Div:
+def _exclusions(workspace: Workspace) -> html.Span | None:
+    if not workspace.recipe.excluded:
+        return None
+    count = int(workspace.recipe.excluded_among(len(workspace.table)).sum())
+    excluded = html.Strong(f"{messages.count(count, 'row')} excluded", className="caution")
+    return html.Span([excluded, button("Undo", undo_exclusion)])
+
+
+def _selection(workspace: Workspace) -> html.Span | None:
     if count := int(np.count_nonzero(workspace.selected)):
         outside = count - int(workspace.selected[workspace.analysis.rows].sum())
         aside = f" ({outside:,} not in the PCA)" if outside else ""
@@ -101,8 +112,5 @@ def _selection(workspace: Workspace) -> html.Div:
             className="btn btn-sm btn-link",
         )
         tools = [saving, button("Exclude", exclude_selection), button("Clear", clear_selection)]
-        return html.Div([selected, *tools], id="selection")
-    hint = (
-        "Drag around points to find them in every view" if shows_four_views(workspace.state) else ""
-    )
-    return html.Div(html.Span(hint, className="mouse-only"), id="selection")
+        return html.Span([selected, *tools])
+    return None

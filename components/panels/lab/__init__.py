@@ -9,7 +9,7 @@ from dash import html
 from components.figures.base.scene import Scene
 from components.framework.edits import edit
 from components.panels.frame.questions import problem_banner
-from components.panels.lab import arithmetic, line, move, rebuild, space, units
+from components.panels.lab import arithmetic, eigenvector, line, move, rebuild, space, spread, units
 from components.panels.steps.legend import about_and_legend
 from components.widgets import segmented
 from components.workspace import Workspace
@@ -19,6 +19,8 @@ from pca_server.state import PartName, State
 # Each experiment's title and layout, by its name in links. See docs/extending.md to add one.
 EXPERIMENTS: dict[PartName, tuple[str, Callable[[Workspace, Scene], Any]]] = {
     "line": ("Find PC1 yourself", line.layout),
+    "eigenvector": ("Why eigenvectors", eigenvector.layout),
+    "spread": ("Covariance", spread.layout),
     "move": ("Move the data", move.layout),
     "units": ("Units and centering", units.layout),
     "rebuild": ("Rebuild", rebuild.layout),
@@ -39,7 +41,8 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     except DataError as error:
         experiment = problem_banner(str(error))
     menu = html.Div(
-        segmented(open_experiment, titles, workspace.state.experiment), className="experiments"
+        segmented(open_experiment, titles, workspace.state.experiment),
+        className="experiments extra",
     )
     legend = html.Div(about_and_legend(workspace), className="legend-line")
     return html.Div([menu, legend, experiment], className="one-view", id="lab")

@@ -8,10 +8,10 @@ from dash import html
 from components.figures.base.formats import location, number
 from components.figures.base.scene import Scene
 from components.framework.edits import edit
-from components.panels.lab.rows import chosen_row, row_chooser, row_picker
+from components.panels.lab.rows import chosen_row, filled_cells, row_chooser, row_picker
 from components.widgets import component_name, select, table
 from components.workspace import Workspace
-from pca_core import messages
+from pca_core.blocks import Mask
 from pca_core.pca.result import component_names
 from pca_server.state import Position, State
 
@@ -39,8 +39,8 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     ]
     sums = [
         select("Score on", choose_component, choices, component),
-        html.Div(formula, className="formula"),
-        _terms(scene, chosen_row(workspace), component),
+        html.P(formula, className="formula"),
+        _terms(scene, chosen_row(workspace), component, filled_cells(workspace)),
     ]
     return html.Div(
         [html.Div(picking, className="beside first"), html.Div(sums, className="main")],
@@ -49,7 +49,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     )
 
 
-def _terms(scene: Scene, row: int, component: int) -> html.Div:
+def _terms(scene: Scene, row: int, component: int, filled: Mask) -> html.Div:
     """A table of each column's term in a row's score on a component, with their sum."""
     centered, divisor = scene.result.centered, DIVISORS[scene.result.scale]
     z, weights = centered.take(np.s_[row : row + 1])[0], scene.projection.weights[:, component]
@@ -68,7 +68,10 @@ def _terms(scene: Scene, row: int, component: int) -> html.Div:
 
     rows: list[list[Any]] = [
         [
-            messages.shorten(scene.result.columns[n], 24),
+            [
+                scene.column_names[n],
+                html.Span(" (filled in)", className="aside") if filled[n] else None,
+            ],
             location(float(centered.values[row, n]), centered.sd[n]),
             location(centered.mean[n], centered.sd[n]),
             *([number(centered.divisor[n])] if divisor else []),
@@ -82,4 +85,4 @@ def _terms(scene: Scene, row: int, component: int) -> html.Div:
     rows.append(
         [["Score on ", component_name(component)], *gap, html.Span(number(terms.sum()), id="score")]
     )
-    return table(head, rows, "numbers with-total")
+    return table(head, rows, "numbers with-total terms")

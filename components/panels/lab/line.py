@@ -9,15 +9,13 @@ from components.figures.base.canvas import cloud, frame
 from components.figures.base.formats import number, percent
 from components.figures.base.scatter import bounding_box
 from components.figures.base.scene import Scene
-from components.figures.raw import titles
 from components.framework.edits import button, edit
 from components.glossary import term
-from components.panels.lab.pair import pair_chooser
+from components.panels.lab import pair
 from components.widgets import canvas, component_name, live, switch
 from components.workspace import Workspace
-from pca_core import messages
 from pca_core.pca.orientation import tied_with_next
-from pca_core.statistics.experiments import fit_pair, line_angles
+from pca_core.statistics.experiments import line_angles
 from pca_server.state import State
 
 
@@ -32,7 +30,7 @@ def show_regressions(workspace: Workspace, on: bool) -> State:
 
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
-    lab, pair_fit = workspace.view.lab, fit_pair(scene.result, scene.projection.pair, {})
+    lab, pair_fit = workspace.view.lab, pair.own_fit(workspace)
     angles, points = line_angles(pair_fit), pair_fit.centered.take(scene.drawn)
     covariance = pair_fit.centered.covariance(np.arange(2))
     reach = np.abs(points).max(0)
@@ -43,7 +41,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         "mean": pair_fit.centered.mean,
         "covariance": covariance,
         "frame": frame(bounding_box(reach, -reach)),
-        "titles": [messages.shorten(title) for title in titles(scene)],
+        "titles": pair.axis_titles(workspace, scene),
         "firstAngle": round(angles.pc1, 2) if lab.revealed else poor_start,
         "answer": angles.pc1 if lab.revealed else None,
         "regressions": {"y on x": angles.y_on_x, "x on y": angles.x_on_y}
@@ -74,7 +72,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             [
                 "Drag the line, or type its angle, to keep as much ",
                 term("variance"),
-                " along it as you can. The two columns are centered only.",
+                " along it as you can.",
             ]
         ),
         html.Div(angle, className="field"),
@@ -89,16 +87,14 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         ),
         canvas("Variance kept against angle, as far as you have explored", "curve"),
         html.P(answer, id="line-answer"),
-        switch("Show both regression lines", show_regressions, lab.regressions),
-        html.P(comparison) if lab.regressions else None,
-        *pair_chooser(workspace),
-        html.P(
-            "This is the two columns' own PCA, centered only. Standardized, the answer would "
-            "always be 45° or 135°.",
-            className="aside",
+        html.Div(
+            switch("Show both regression lines", show_regressions, lab.regressions),
+            className="extra",
         ),
+        html.P(comparison, className="extra") if lab.regressions else None,
+        pair.chooser(workspace),
     ]
-    x, y = titles(scene)
+    x, y = pair.axis_titles(workspace, scene)
     about = f"{y} against {x}, and your line through the mean. Its angle and variance follow."
     parts = [
         html.Div(canvas(about), className="main"),

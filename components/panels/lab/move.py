@@ -14,12 +14,11 @@ from components.figures.base.formats import number, percent
 from components.figures.base.plain import Props, to_json
 from components.figures.base.scatter import bounding_box
 from components.figures.base.scene import Scene
-from components.figures.raw import titles
 from components.framework.edits import edit
-from components.panels.lab.pair import pair_chooser
+from components.panels.lab import pair
 from components.widgets import canvas, component_name, live
 from components.workspace import Workspace
-from pca_core import DataError, messages
+from pca_core import DataError
 from pca_core.statistics.experiments import fit_pair
 from pca_server.backend import Backend
 from pca_server.state import Changes, State
@@ -53,17 +52,19 @@ def register(server: Flask, backend: Backend) -> None:
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
     lab, rows, digest = workspace.view.lab, len(scene.result.rows), _digest(workspace)
     changes = lab.changes if lab.changed_data == digest else ()
-    points = scene.projection.points("raw", scene.drawn)
+    units = pair.units(workspace)
+    points = scene.projection.points("raw", scene.drawn) / units
     spec = {
         "data": digest,
         "cloud": cloud(scene),
         "points": points,
         "rows": scene.drawn,
         "firstNew": rows,
-        "changes": changes,
+        "changes": changes,  # in the table's own units, unlike all else here
+        "units": units,
         "fit": _fit(workspace, changes),
         "frame": frame(bounding_box(bounding_box(points))),  # twice the margin, to drag into
-        "titles": [messages.shorten(title) for title in titles(scene)],
+        "titles": pair.axis_titles(workspace, scene),
     }
     bars = [
         html.Div(
@@ -95,13 +96,9 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             "the ringed point, and Delete removes it.",
             className="aside mouse-only",
         ),
-        *pair_chooser(workspace),
-        html.P(
-            "This is the two columns' own PCA, centered only. Your table is not changed.",
-            className="aside",
-        ),
+        pair.chooser(workspace, "Your table is not changed."),
     ]
-    x, y = titles(scene)
+    x, y = pair.axis_titles(workspace, scene)
     parts = [
         html.Div(canvas(f"{CANVAS} Across: {x}. Up: {y}.", takes_keys=True), className="main"),
         html.Div(beside, className="beside"),
@@ -111,9 +108,8 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
 
 def _fit(workspace: Workspace, changes: Changes) -> Props:
     """Refit the two plotted columns with the points changed, and return what the browser draws."""
-    pair = workspace.projection.pair
     try:
-        pair_fit = fit_pair(workspace.analysis.result, pair, dict(changes))
+        pair_fit = fit_pair(workspace.analysis.result, workspace.projection.pair, dict(changes))
     except DataError as error:
         return {"problem": str(error)}  # the next move may well mend it
     eigenvalues, weights = pair_fit.components

@@ -9,12 +9,12 @@ from components.figures.base.formats import location, number, percent
 from components.figures.base.plain import Props, colour_scale
 from components.figures.base.scene import Scene
 from components.figures.profiles import pictures_figure, pixel_columns, rebuilt_figure
-from components.panels.lab.rows import chosen_row, row_chooser, row_picker
+from components.panels.lab.rows import chosen_row, filled_cells, row_chooser, row_picker
 from components.panels.steps.views import keep_components
 from components.widgets import graph, slider, table
 from components.workspace import Workspace
 from pca_core import messages
-from pca_core.blocks import Floats, Indices
+from pca_core.blocks import Floats, Indices, Mask
 from pca_core.pca.result import SCALE_WORDS
 from pca_core.statistics.experiments import Rebuilt, rebuild_row
 
@@ -24,19 +24,21 @@ MOST_IN_TABLE, MOST_PICTURES = 30, 12
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
     result, k = scene.result, scene.kept
     row = rebuild_row(result, chosen_row(workspace), k)
+    filled = filled_cells(workspace)
+    original = "With gaps filled" if filled.any() else "Original"
     if (pixels := pixel_columns(workspace.table, workspace.analysis.active)) is not None:
-        shown = _pictures(workspace, scene, row, pixels)
+        shown = _pictures(workspace, scene, row, pixels, original)
     elif len(result.columns) > MOST_IN_TABLE:
         shown = [
             graph(
                 "rebuild-curves",
-                "The row, as measured and as rebuilt",
-                rebuilt_figure(scene, row),
+                "The row, and its rebuilding",
+                rebuilt_figure(scene, row, original),
                 scene.screen,
             )
         ]
     else:
-        shown = [_table(scene, row)]
+        shown = [_table(scene, row, filled)]
     prepared = (
         " The values are those after the steps under More."
         if workspace.recipe.log != "none" or workspace.recipe.snv
@@ -62,21 +64,26 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     )
 
 
-def _table(scene: Scene, row: Rebuilt) -> html.Div:
+def _table(scene: Scene, row: Rebuilt, filled: Mask) -> html.Div:
     centered = scene.result.centered
     errors = np.where(
         np.abs(row.rebuilt - row.original) > 1e-9 * centered.sd, row.rebuilt - row.original, 0
     )
     rows = [
-        [messages.shorten(name), location(original, sd), location(rebuilt, sd), number(error, 3)]
-        for name, sd, original, rebuilt, error in zip(
-            scene.result.columns, centered.sd, row.original, row.rebuilt, errors, strict=True
-        )
+        [
+            scene.column_names[n],
+            html.Span("missing", className="aside") if filled[n] else location(row.original[n], sd),
+            location(row.rebuilt[n], sd),
+            "" if filled[n] else number(errors[n], 3),
+        ]
+        for n, sd in enumerate(centered.sd)
     ]
     return table(["Column", "Original", "Rebuilt", "Error"], rows, "numbers")
 
 
-def _pictures(workspace: Workspace, scene: Scene, row: Rebuilt, pixels: Indices) -> list[Any]:
+def _pictures(
+    workspace: Workspace, scene: Scene, row: Rebuilt, pixels: Indices, original: str
+) -> list[Any]:
     """The row as a picture beside its rebuilt one, and the mean and components as pictures."""
     theme, active = scene.screen.theme, np.isin(pixels, workspace.analysis.active)
     is_prepared = workspace.recipe.log != "none" or workspace.recipe.snv
@@ -98,7 +105,7 @@ def _pictures(workspace: Workspace, scene: Scene, row: Rebuilt, pixels: Indices)
     low, high = row.original.min(), row.original.max()
     ink = {"zmin": low, "zmax": high, "colorscale": colour_scale([theme.grid, theme.text])}
     compared = {
-        "Original": (whole(row.original, inactive), ink),
+        original: (whole(row.original, inactive), ink),
         "Rebuilt": (whole(row.rebuilt, inactive), ink),
         "Error": (whole(row.rebuilt - row.original), signed((high - low) / 2 or 1)),
     }

@@ -5,12 +5,13 @@ from dash import html
 
 from components.figures.base.marks import ring
 from components.figures.base.scene import Scene
-from components.figures.rotated import rotated_figure
+from components.figures.rotated import lone_rotated_figure
 from components.framework.edits import calls, edit, whole_number
 from components.widgets import aria, graph, icon, text_input
 from components.workspace import Workspace
 from pca_core import DataError, messages
-from pca_core.analysis import why_dropped
+from pca_core.analysis import gaps_in_row, why_dropped
+from pca_core.blocks import Mask
 from pca_core.roles.columns import columns_with_role
 from pca_server.state import State
 
@@ -37,6 +38,13 @@ def chosen_row(workspace: Workspace) -> int:
     """The position, among the fitted rows, of the row that the experiment looks at."""
     rows = workspace.analysis.rows
     return min(int(np.searchsorted(rows, workspace.view.lab.row or 0)), len(rows) - 1)
+
+
+def filled_cells(workspace: Workspace) -> Mask:
+    """Mark the fitted columns in which the chosen row had a gap, and now has an estimate."""
+    analysis = workspace.analysis
+    gaps = gaps_in_row(analysis, analysis.rows[chosen_row(workspace)])
+    return np.asarray(np.any(list(gaps.values()), axis=0))
 
 
 def row_chooser(workspace: Workspace) -> html.Div:
@@ -71,7 +79,7 @@ def row_picker(workspace: Workspace, scene: Scene) -> html.Div:
 
     assets/lib/plots/links.mjs turns a click on another point into `choose_row`.
     """
-    figure, row = rotated_figure(scene), chosen_row(workspace)
+    figure, row = lone_rotated_figure(scene), chosen_row(workspace)
     x, y = scene.projection.points("rotated", np.s_[row : row + 1])[0]
     figure = figure.with_rows(lambda trace: trace | {"selectedpoints": None}).with_layout(
         dragmode=False, shapes=[*figure.layout["shapes"], ring(x, y, scene.screen.theme)]

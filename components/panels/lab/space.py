@@ -48,7 +48,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         "tips": (weights * np.sqrt(eigenvalues)).T,
         "axes": axes.T,
         "covariance": triple_fit.centered.covariance(np.arange(3)),
-        "titles": [messages.shorten(workspace.table.names[column], 24) for column in triple],
+        "titles": messages.shorten_apart((workspace.table.names[n] for n in triple), 24),
     }
     rows = [
         [component_name(n), number(np.sqrt(value), 3), percent(triple_fit.shares[n])]

@@ -11,7 +11,7 @@ from components.figures.base.formats import brief, percent
 from components.figures.base.projection import Projection
 from components.figures.base.scene import Scene
 from components.figures.profiles import weights_figure
-from components.figures.rotated import rotated_figure
+from components.figures.rotated import lone_rotated_figure
 from components.framework.edits import edit
 from components.panels.frame.sidebar import active_column, column_field
 from components.widgets import component_name, graph, select, switch
@@ -73,7 +73,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             graph(
                 f"units-{scale}",
                 f"Scores: {title}",
-                rotated_figure(side).with_layout(dragmode=False),
+                lone_rotated_figure(side).with_layout(dragmode=False),
                 scene.screen,
             ),
             graph(

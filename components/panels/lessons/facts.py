@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from components.figures.base.formats import number, percent
+from components.figures.base.formats import number, rough_percent
 from components.figures.base.projection import Projection
+from components.panels.lab.pair import own_fit
 from components.panels.lab.units import in_other_unit
+from components.panels.steps.meaning import ends_of
 from components.workspace import Workspace
-from pca_core.statistics.experiments import Angles, fit_pair, line_angles
+from pca_core.statistics.experiments import Angles, line_angles
 from pca_core.statistics.groups import share_between
 
 
@@ -36,7 +38,7 @@ class Facts:
 
     @property
     def mean(self) -> dict[str, str]:
-        return self._by_column(self._result.mean)
+        return self._by_column(self._result.mean, digits=3)
 
     @property
     def variance(self) -> dict[str, str]:
@@ -44,7 +46,7 @@ class Facts:
 
     @property
     def eigenvalue(self) -> dict[int, str]:
-        return _by_component(self._result.eigenvalues, number)
+        return _by_component(self._result.eigenvalues, lambda value: number(value, 3))
 
     @property
     def sd(self) -> dict[int, str]:
@@ -52,11 +54,20 @@ class Facts:
 
     @property
     def share(self) -> dict[int, str]:
-        return _by_component(self._result.shares, percent)
+        return _by_component(self._result.shares, rough_percent)
 
     @property
     def cumulative(self) -> dict[int, str]:
-        return _by_component(self._result.shares.cumsum(), percent)
+        return _by_component(self._result.shares.cumsum(), rough_percent)
+
+    @property
+    def low_end(self) -> dict[int, str]:
+        """What the rows at the low end of each plotted component are like."""
+        return {n + 1: ends_of(self._workspace, n).low for n in self._workspace.projection.shown}
+
+    @property
+    def high_end(self) -> dict[int, str]:
+        return {n + 1: ends_of(self._workspace, n).high for n in self._workspace.projection.shown}
 
     @property
     def above_one(self) -> int:
@@ -78,11 +89,11 @@ class Facts:
     def between(self) -> dict[int, str]:
         """The share of each component's variance that lies between the colour groups."""
         scores, groups = self._result.scores().to_numpy(), self._workspace.colouring.swatch_of
-        return _by_component((share_between(column, groups) for column in scores.T), percent)
+        return _by_component((share_between(column, groups) for column in scores.T), rough_percent)
 
     @property
     def covariance(self) -> str:
-        return number(self._workspace.projection.covariance("centered")[0, 1])
+        return number(self._workspace.projection.covariance("centered")[0, 1], 3)
 
     @property
     def r(self) -> str:
@@ -91,16 +102,16 @@ class Facts:
     @property
     def angle(self) -> str:
         """The angle of PC1 of the two plotted columns."""
-        return f"{self._angles.pc1:.1f}°"
+        return f"{self._angles.pc1:.0f}°"
 
     @property
     def y_on_x(self) -> str:
         """The angle of the line that regresses the plotted y on the plotted x."""
-        return f"{self._angles.y_on_x:.1f}°"
+        return f"{self._angles.y_on_x:.0f}°"
 
     @property
     def unscaled_share(self) -> dict[int, str]:
-        return _by_component(in_other_unit(self._workspace, "center").result.shares, percent)
+        return _by_component(in_other_unit(self._workspace, "center").result.shares, rough_percent)
 
     @property
     def unscaled_weight(self) -> dict[int, dict[str, str]]:
@@ -108,12 +119,12 @@ class Facts:
 
     @cached_property
     def _angles(self) -> Angles:
-        return line_angles(fit_pair(self._result, self._workspace.projection.pair, {}))
+        return line_angles(own_fit(self._workspace))
 
     def _weights(self, projection: Projection) -> dict[int, dict[str, str]]:
         return _by_component(projection.weights.T, self._roughly_by_column)
 
-    def _by_column(self, values: Iterable[float], digits: int = 4) -> dict[str, str]:
+    def _by_column(self, values: Iterable[float], digits: int) -> dict[str, str]:
         return {
             name: number(v, digits) for name, v in zip(self._result.columns, values, strict=True)
         }

@@ -1,4 +1,4 @@
-"""The list of lessons, and the bar that leads through one."""
+"""The card that leads through a lesson."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ from components.framework.edits import button, calls, edit
 from components.panels.lessons.facts import Facts
 from components.widgets import aria, icon
 from components.workspace import Workspace
-from pca_server.lessons import LESSONS, Prediction, lesson_state
+from pca_server.lessons import FIRST_LESSON, LESSONS, Prediction, lesson_state
 from pca_server.state import Place, Position, State
 
 
@@ -39,28 +39,19 @@ def predict(workspace: Workspace, value: Position) -> State:
     return replace(workspace.state, place=place and replace(place, guess=value))
 
 
-def index() -> html.Div:
-    """Return the Lessons tab: a card for each lesson."""
-    cards = [
-        html.Button(
-            [
-                html.H2([html.Span(order, className="step-number"), lesson.title]),
-                html.P(lesson.summary),
-                html.Span(f"{len(lesson.steps)} steps", className="aside"),
-            ],
-            className="card",
-            **calls(open_lesson, name=name, step=0),
-        )
-        for order, (name, lesson) in enumerate(LESSONS.items(), start=1)
+def invitation() -> html.Div:
+    """Return the first screen's sentence on what PCA is for, and the way into the lessons."""
+    sentence: list[Any] = [
+        html.Strong("Principal component analysis"),
+        " turns many measurements into one map that keeps most of their differences.",
     ]
-    opening = html.P(
-        "Each takes a few minutes. Predict what will happen, then see it; every control still "
-        "works."
+    start = button(
+        ["Start here", icon("arrow-right")], open_lesson, "btn-primary", name=FIRST_LESSON, step=0
     )
-    return html.Div([opening, *cards], className="lessons")
+    return html.Div([html.P(sentence), start], className="purpose extra")
 
 
-def bar(workspace: Workspace, place: Place) -> html.Section:
+def card(workspace: Workspace, place: Place) -> html.Section:
     """Return the current step's text, its question, and the buttons that lead on."""
     lesson, step_state = LESSONS[place.lesson], lesson_state(place.lesson, place.step)
     step, is_last = lesson.steps[place.step], place.step + 1 == len(lesson.steps)
@@ -74,14 +65,6 @@ def bar(workspace: Workspace, place: Place) -> html.Section:
                 html.Span(f"{place.step + 1} of {len(lesson.steps)}", className="aside"),
             ]
         ),
-        button("Reset this step", step_lesson, by=0) if has_strayed else None,
-        html.Button(
-            "Back",
-            className="btn btn-sm toggle",
-            disabled=not place.step,
-            **calls(step_lesson, by=-1),
-        ),
-        button("Finish" if is_last else "Next", step_lesson, "btn-primary", by=1),
         html.Button(
             icon("x-lg"),
             className="btn btn-sm",
@@ -89,14 +72,34 @@ def bar(workspace: Workspace, place: Place) -> html.Section:
             **aria(label="Leave the lesson"),
         ),
     ]
-    parts = [
-        html.Div(heading, className="lesson-heading"),
-        html.P(step.text.format_map(facts), **aria(live="polite")),
-    ]
+    words: list[Any] = [html.P(step.text.format_map(facts), **aria(live="polite"))]
     if step.predict:
-        parts.append(
+        words.append(
             html.Div(_prediction(step.predict, place.guess, facts), className="prediction")
         )
+    # assets/lib/page/visitor.mjs remembers a lesson when its last button is pressed.
+    finishing: dict[str, Any] = {"data-finishes": place.lesson} if is_last else {}
+    buttons = [
+        html.Button(
+            "Back",
+            className="btn btn-sm toggle",
+            disabled=not place.step,
+            **calls(step_lesson, by=-1),
+        ),
+        button("Reset this step", step_lesson, by=0) if has_strayed else None,
+        html.Button(
+            "Finish" if is_last else "Next",
+            className="btn btn-sm btn-primary",
+            **calls(step_lesson, by=1),
+            **finishing,
+        ),
+    ]
+    parts = [
+        html.Div(heading, className="lesson-heading"),
+        # The key makes React start each step afresh, scrolled to its top.
+        html.Div(words, className="lesson-words", tabIndex=0, key=f"{place.lesson}-{place.step}"),
+        html.Div(buttons, className="lesson-buttons"),
+    ]
     return html.Section(parts, id="lesson", className="card")
 
 

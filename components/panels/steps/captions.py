@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from components.figures.base.formats import location, number, percent
+from components.figures.base.formats import location, number, rough_percent
+from components.figures.base.frames import shared_frames
 from components.figures.base.scene import Scene
 from components.framework.edits import button, edit
 from components.glossary import term
@@ -28,79 +29,49 @@ def analyze_pair_only(workspace: Workspace) -> State:
 
 def raw_caption(scene: Scene) -> Caption:
     centered, pair = scene.result.centered, scene.projection.pair
-    x, y = (location(centered.mean[n], centered.sd[n]) for n in pair)
+    x, y = (location(centered.mean[n], centered.sd[n], digits=2) for n in pair)
     ending = "."
     if not centered.constant[pair].any():
-        correlation = scene.projection.correlation
-        ending = f", and the two columns have a correlation of {messages.fixed(correlation)}."
-    opening = f"Each point is one of {len(scene.result.rows):,} rows; the cross marks their "
-    return [opening, term("mean"), f", ({x}, {y}){ending}"]
+        ending = f", with a correlation of {messages.fixed(scene.projection.correlation)}."
+    opening = f"Each point is one of {len(scene.result.rows):,} rows. They lie around their "
+    return [opening, term("mean"), f", ({x},\xa0{y}){ending}"]
 
 
 def centered_caption(scene: Scene) -> Caption:
-    result, arrows = scene.result, scene.projection.arrows("centered")
-    lengths = " and ".join(number(arrow.sd, 3) for arrow in arrows)
+    result = scene.result
     if len(result.columns) > 2:
+        zoom = 1 if scene.view.origin else shared_frames(scene).zoom
         return [
-            "The arrows are ",
-            term("shadows", "shadow"),
-            f": in all {len(result.columns):,} dimensions they are perpendicular ",
-            term("eigenvectors", "eigenvector"),
-            f", scaled to √λ = {lengths}. ",
+            term("Shadows", "shadow"),
+            f" of arrows that are perpendicular in all {len(result.columns):,} dimensions",
+            f", at {zoom:,}× the scale of view 3. " if zoom > 1 else ". ",
             button("PCA of only these two", analyze_pair_only),
         ]
-    reach = [
-        "each ",
-        term("eigenvector"),
-        " reaches one ",
-        term("standard deviation", "sd"),
-        f" ({lengths})",
-    ]
-    if result.scale == "standardize" and result.rank == 2:
-        if np.isclose(*result.components.eigenvalues):
-            return [
-                "Uncorrelated and standardized, the cloud is round: any directions would do, and ",
-                *reach,
-                ".",
-            ]
-        return ["Two standardized columns always put the arrows at 45°; ", *reach, "."]
-    return [
-        "With the mean moved to 0, ",
-        *reach,
-        " along one of the cloud's own axes, out to the ellipse.",
-    ]
+    lengths = " and ".join(number(arrow.sd, 2) for arrow in scene.projection.arrows("centered"))
+    arrows, reach = term("eigenvectors", "eigenvector"), [term("√λ", "sd"), f" = {lengths} long."]
+    if result.scale != "standardize" or result.rank == 1:
+        return ["The arrows are the cloud's own axes, its ", arrows, ". They are ", *reach]
+    if np.isclose(*result.components.eigenvalues):
+        return ["The cloud is round, so any two ", arrows, " would do. They are ", *reach]
+    return ["Two standardized columns always put the ", arrows, " at 45°. They are ", *reach]
 
 
 def rotated_caption(scene: Scene) -> Caption:
-    projection, shares = scene.projection, scene.result.shares
-    if len(projection.shown) == 1:
-        return [
-            "All rows lie on one line, so ",
-            component_name(0),
-            " holds all of the ",
-            term("variance"),
-            ".",
-        ]
-    across, up = projection.shown
-    turn = "Turned so that the arrows are the axes"
-    if len(projection.weights) == 2:
-        rotation = projection.weights[projection.pair][:, projection.shown]
-        mirrored = np.linalg.det(rotation) < 0
-        before_mirror = rotation[:, 0] * (
-            -1 if mirrored and across in projection.axes.flipped else 1
-        )
-        angle = np.degrees(np.arctan2(before_mirror[1], before_mirror[0]))
-        turn = f"Turned {abs(angle):.1f}° {'clockwise' if angle >= 0 else 'anticlockwise'}"
-        turn += " and mirrored" if mirrored else ""
+    shown, shares = scene.projection.shown, scene.result.shares
+    if len(shown) == 1:
+        return ["All rows lie on one line: ", component_name(0), " holds all of the variance."]
+    turn = "Turned onto the arrows"
+    if len(scene.result.columns) == 2:
+        angle, is_mirrored = scene.projection.turn
+        turn = f"Turned {abs(angle):.0f}° {'clockwise' if angle >= 0 else 'anticlockwise'}"
+        turn += " and mirrored" if is_mirrored else ""
     return [
-        f"{turn}, the cloud has {percent(shares[across])} of its ",
+        f"{turn}, the axes are the ",
+        term("principal components", "component"),
+        ". ",
+        component_name(shown[0]),
+        f" holds {rough_percent(shares[shown[0]])} of the ",
         term("variance"),
-        " along ",
-        component_name(across),
-        f" and {percent(shares[up])} along ",
-        component_name(up),
-        ", and the two are ",
-        term("uncorrelated"),
         ".",
     ]
 
@@ -112,6 +83,6 @@ def scree_caption(scene: Scene) -> Caption:
     return [
         f"Keeping {kept:,} of {result.rank:,} ",
         term("components", "component"),
-        f" keeps {percent(result.shares[:kept].sum())} of the variance; "
-        f"{'tap' if scene.screen.touch else 'click'} a bar to keep more or fewer.",
+        f" keeps {rough_percent(result.shares[:kept].sum())} of the variance. "
+        f"{'Tap' if scene.screen.touch else 'Click'} a bar to keep more or fewer.",
     ]

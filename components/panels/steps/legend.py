@@ -22,7 +22,7 @@ def about_and_legend(
         className="aside",
     )
     return [
-        html.Div([description or title, source], className="about"),
+        html.Div([description or title, source], className="about extra"),
         html.Div([*_keys(workspace, with_shapes), *more], className="keys"),
     ]
 
@@ -43,14 +43,15 @@ def _keys(workspace: Workspace, with_shapes: bool) -> list[Any]:
             className="ramp", style={"background": f"linear-gradient(90deg, {', '.join(SCALE)})"}
         )
         keys.append(html.Span([low, ramp, high]))
+    names = messages.shorten_apart((swatch.name for swatch in colouring.swatches), 24)
     keys += [
         html.Span(
             [
                 html.Span(SHAPES[shape if with_shapes else "circle"], style={"color": colour}),
-                messages.shorten(name, 24),
+                name,
             ]
         )
-        for name, colour, shape in colouring.swatches
+        for name, (_, colour, shape) in zip(names, colouring.swatches, strict=True)
         if name
     ]
     if workspace.analysis.imputed.any():

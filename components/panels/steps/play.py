@@ -40,21 +40,28 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         html.Label("Position", htmlFor="play-position", className="visually-hidden"),
         html.Span(className="input-slot"),
     ]
-    matrix = html.Div([html.Output(className="cell") for _ in range(4)], id="play-matrix")
+    kinds = ["variance across", "covariance", "covariance", "variance up"]
+    matrix = [html.Div([html.Output(), html.Small(kind)]) for kind in kinds]
     choices = {n: str(n) for n in range(1, max(scene.result.rank, 2))}
     beside = [
         html.Div(
             [html.P(captions[stage], **marked(stage)) for stage in stages],
-            className="stage-captions",
+            className="stage-captions extra",
         ),
-        html.H3([term("Covariance", "covariance"), " of the two axes"]),
-        matrix,
-        select("Reduce to k =", keep_components, choices, k),
+        html.H3(["The ", term("covariance"), " matrix"]),
+        html.Div(matrix, id="play-matrix"),
+        html.Div(select("Reduce to k =", keep_components, choices, k), className="extra"),
     ]
+    # A lesson has no use for the matrix before the cloud is centered, or once it is reduced.
+    needs_matrix = not workspace.state.place or workspace.view.play not in {
+        "raw",
+        "reduced",
+        "rebuilt",
+    }
     parts = [
         html.Div(
             [html.Button(stage.capitalize(), **marked(stage)) for stage in stages],
-            className="segmented stages",
+            className="segmented stages extra",
         ),
         html.Div(
             [
@@ -65,11 +72,23 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             ],
             className="main",
         ),
-        html.Div(beside, className="beside"),
+        html.Div(beside, className="beside", hidden=not needs_matrix),
     ]
     return live(
         "play", script | {"goal": workspace.view.play}, parts, scene.screen, "card experiment"
     )
+
+
+def _preparation(scene: Scene) -> str:
+    """Say what was done to the values before the first stage."""
+    analysis = scene.projection.analysis
+    steps = {
+        "taking logarithms": analysis.recipe.log != "none",
+        "SNV": analysis.recipe.snv,
+        "filling gaps": analysis.imputed.any(),
+    }
+    done = [step for step, is_done in steps.items() if is_done]
+    return f"after {messages.listing(done)}" if done else "as measured"
 
 
 def _captions(scene: Scene, k: int) -> dict[Stage, str]:
@@ -94,7 +113,7 @@ def _captions(scene: Scene, k: int) -> dict[Stage, str]:
     )
     kept, share = messages.count(k, "component"), result.shares[:k].sum()
     return {
-        "raw": f"Each point is a row, as measured. The mean is at ({x}, {y}).",
+        "raw": f"Each point is a row, {_preparation(scene)}. The mean is at ({x}, {y}).",
         "centered": "Subtracting the mean moves the cloud to the origin. Its shape and its "
         "covariance stay the same.",
         "scaled": f"Each column is divided by {divisor}, here {spreads}. The axes now share one "

@@ -17,7 +17,7 @@ from components.figures.scores import biplot
 from components.figures.scree import scree_figure
 from components.framework.edits import button, calls, edit
 from components.glossary import term
-from components.panels.steps import captions, mathematics
+from components.panels.steps import captions, mathematics, meaning
 from components.panels.steps.legend import about_and_legend
 from components.widgets import AnyFigure, aria, component_name, graph, icon, table
 from components.workspace import Workspace
@@ -40,10 +40,7 @@ class StepView(NamedTuple):
 STEPS: dict[PartName, StepView] = {
     "raw": StepView("Raw data", raw_figure, captions.raw_caption, mathematics.raw_math),
     "centered": StepView(
-        "Centered, with eigenvectors",
-        centered_figure,
-        captions.centered_caption,
-        mathematics.centered_math,
+        "Centered", centered_figure, captions.centered_caption, mathematics.centered_math
     ),
     "rotated": StepView(
         "Rotated", rotated_figure, captions.rotated_caption, mathematics.rotated_math
@@ -52,10 +49,7 @@ STEPS: dict[PartName, StepView] = {
 }
 # The views whose clicks and drags assets/lib/plots/links.mjs knows how to answer.
 LINKED = {"raw", "centered", "rotated", "scree"}
-TITLES_BY_SCALE = {
-    "standardize": "Standardized, with eigenvectors",
-    "pareto": "Pareto-scaled, with eigenvectors",
-}
+TITLES_BY_SCALE = {"standardize": "Standardized", "pareto": "Pareto-scaled"}
 
 
 @edit
@@ -95,20 +89,16 @@ def select_rows(workspace: Workspace, scatter: RowPlot, corners: Corners) -> Sta
     return workspace.with_view(lasso=lasso, toggled_rows=(), row_page=0, explore=explore)
 
 
-def shows_four_views(state: State) -> bool:
-    return state.tab == "steps" and not state.view.enlarged and not state.view.play
-
-
 def legend_line(workspace: Workspace) -> list[Any]:
     """Return the legend, and the buttons that switch between the views and Play."""
     switches = (
         []
-        if shows_four_views(workspace.state)
+        if workspace.state.shows_four_views
         else [button([icon("grid"), "All four views"], enlarge, "toggle", step=None)]
     )
     if not workspace.view.play:
-        switches.append(button([icon("play-fill"), "Play"], open_play, "btn-primary"))
-    return [*about_and_legend(workspace), html.Div(switches, className="tools")]
+        switches.append(button([icon("play-fill"), "Play"], open_play, "toggle"))
+    return [*about_and_legend(workspace), html.Div(switches, className="tools extra")]
 
 
 def enlarged_layout(workspace: Workspace, scene: Scene, step: PartName) -> html.Section:
@@ -116,35 +106,41 @@ def enlarged_layout(workspace: Workspace, scene: Scene, step: PartName) -> html.
     if step not in STEPS:
         message = f"There is no view {messages.quoted(step)}. Choose “All four views”."
         return html.Section(message, className="card view", role="alert")
-    view = STEPS[step]
+    view, place = STEPS[step], workspace.state.place
     plot = graph(f"{_id_prefix(step)}-large-{step}", view.title, view.figure(scene), scene.screen)
-    beside: list[Any] = [html.P(view.caption(scene))]
+    beside: list[Any] = [] if place else [html.P(view.caption(scene))]  # a lesson has its own words
     if step == "scree":
         beside.append(_variance_table(scene))
-    beside.append(html.Div(_math(scene, step), className="math"))
+    if math := _math(scene, step):
+        beside.append(html.Div(math, id=f"math-{step}", className="math"))
+    elif step == "rotated" and (workspace.view.meaning or not place):
+        beside.append(meaning.components(workspace, scene, most_bars=7))
     parts = [
-        html.Div(_heading(workspace, step), className="view-heading"),
+        html.Div(_heading(workspace, step), className="view-heading extra"),
         html.Div(plot, className="main"),
         html.Div(beside, className="beside"),
     ]
     return html.Section(parts, id=f"large-{step}", className="card view experiment")
 
 
-def layout(workspace: Workspace, scene: Scene) -> html.Div:
+def layout(workspace: Workspace, scene: Scene, introduction: html.Div) -> html.Div:
     cards = []
     for step, view in STEPS.items():
         name, title = f"{_id_prefix(step)}-{step}", _title(workspace, step)
-        plot = graph(name, title, view.figure(scene), scene.screen, "plot")
-        beside = [html.Div(_variance_table(scene), id="variance-table")] if step == "scree" else []
+        plot = graph(name, title, view.figure(scene), scene.screen)
         parts = [
             html.Div(_heading(workspace, step), id=f"heading-{step}", className="view-heading"),
-            html.Div([plot, *beside], className="view-body"),
+            html.Div(plot, className="view-body"),
             html.P(view.caption(scene), id=f"caption-{step}", className="caption"),
             html.Div(_math(scene, step), id=f"math-{step}", className="math"),
         ]
-        cards.append(html.Section(parts, className="view card"))
+        if step == "scree":
+            parts.insert(3, html.Div(_variance_table(scene), id="variance-table"))
+        cards.append(html.Section(parts, className=f"view card {step}"))
+        if step == "rotated":
+            cards.append(meaning.card(workspace, scene))
     legend = html.Div(legend_line(workspace), id="legend", className="legend-line")
-    return html.Div([legend, *cards], id="steps", className="steps")
+    return html.Div([introduction, legend, html.Div(cards, className="views")], id="steps")
 
 
 def _id_prefix(step: PartName) -> str:
@@ -153,8 +149,9 @@ def _id_prefix(step: PartName) -> str:
 
 def _math(scene: Scene, step: PartName) -> list[Any] | None:
     """Return a view's "Show the math" part, or None if it is closed or the view has none."""
-    math = STEPS[step].math
-    return math(scene) if math and step in scene.view.math else None
+    if not (math := STEPS[step].math) or step not in scene.view.math:
+        return None
+    return [html.Div(math(scene), className="equations", tabIndex=0)]
 
 
 def _title(workspace: Workspace, step: PartName) -> str:
@@ -172,10 +169,7 @@ def _heading(workspace: Workspace, step: PartName) -> list[Any]:
         **aria(label=f"Enlarge: {title}"),
     )
     toggle = html.Button(
-        [
-            "Hide the math" if is_open else "Show the math",
-            icon("chevron-up" if is_open else "chevron-down"),
-        ],
+        "Hide the math" if is_open else "Show the math",
         className="btn btn-sm btn-link",
         **calls(toggle_math, step=step),
         **aria(expanded=is_open),

@@ -1,0 +1,47 @@
+"""What is in sight in the raw, centered and rotated views, so that they can be compared."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from components.figures.base.arrows import ellipse
+from components.figures.base.scatter import bounding_box
+from components.figures.base.scene import Scene
+from pca_core.blocks import Floats
+from pca_server.state import RowPlot
+
+TIGHT = 0.05
+MOST_SHRINKING = 3
+
+
+class Frames(NamedTuple):
+    """Two boxes of one size, so that the rotation is not seen to enlarge the cloud."""
+
+    centered: Floats
+    rotated: Floats
+    # Many columns spread much further than any two. The centered box is then this much smaller.
+    zoom: int
+
+
+def shared_frames(scene: Scene) -> Frames:
+    centered, rotated = own_frame(scene, "centered"), own_frame(scene, "rotated")
+    size = np.maximum(np.ptp(centered, axis=0), np.ptp(rotated, axis=0))
+    room = int((size / np.ptp(centered, axis=0)).min())
+    zoom = room if room >= MOST_SHRINKING else 1
+    corners = np.array([-size, size]) / 2
+    return Frames(centered.mean(0) + corners / zoom, rotated.mean(0) + corners, zoom)
+
+
+def own_frame(scene: Scene, plot: RowPlot) -> Floats:
+    """The box around a plot's points and its ellipse."""
+    points, covariance = (
+        scene.projection.points(plot, scene.framed),
+        scene.projection.covariance(plot),
+    )
+    return bounding_box(points, ellipse(covariance), margin=TIGHT)
+
+
+def frame_with_origin(scene: Scene) -> Floats:
+    """A box around both the raw and the centered cloud, in which centering is seen as a shift."""
+    points = scene.projection.points
+    return bounding_box(points("raw", scene.framed), points("centered", scene.framed))

@@ -1,0 +1,97 @@
+"""Why eigenvectors: turn v, and see Cv. `assets/lib/lab/eigenvector.mjs` does the turning."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components.figures.base.formats import number
+from components.figures.base.scene import Scene
+from components.glossary import term
+from components.panels.lab import pair
+from components.widgets import canvas, live
+from components.workspace import Workspace
+from pca_core.blocks import Floats
+from pca_core.pca.orientation import tied_with_next
+from pca_core.statistics.experiments import line_angles
+
+LONGEST_IMAGE = 2  # in lengths of v
+
+
+def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    lab, pair_fit = workspace.view.lab, pair.own_fit(workspace)
+    covariance, eigenvalues = (
+        pair_fit.centered.covariance(np.arange(2)),
+        pair_fit.components.eigenvalues,
+    )
+    magnification, pc1 = _magnification(eigenvalues[0]), line_angles(pair_fit).pc1
+    is_round = bool(tied_with_next(eigenvalues).any())
+    spec = {
+        "points": pair_fit.centered.take(scene.drawn) / np.sqrt(eigenvalues[0]),
+        "covariance": covariance,
+        "magnification": magnification,
+        "eigenAngles": [] if is_round else [pc1, (pc1 + 90) % 180],
+        "titles": pair.axis_titles(workspace, scene),
+        "firstAngle": pc1 if lab.revealed else round(pc1 + 70, -1) % 180,
+        "revealed": lab.revealed,
+        "parts": lab.vector,
+    }
+    has_image, has_all = lab.vector != "variance", lab.vector == "all"
+    angle = [html.Label("Angle of v", htmlFor="vector-angle"), html.Span(className="input-slot")]
+    tools = [
+        html.Button("Multiply by C", id="vector-multiply", className="btn btn-sm btn-primary"),
+        html.Button("Start again", id="vector-restart", className="btn btn-sm toggle"),
+    ]
+    invitation: list[Any] = [
+        "Drag the arrow v. The ",
+        term("covariance"),
+        " matrix C carries it to Cv. Where do the two line up?",
+    ]
+    beside = [
+        html.P(invitation, className="extra"),
+        html.Div(_product(covariance), className="product", hidden=not has_image),
+        html.P(id="vector-verdict", role="status", hidden=not has_image),
+        html.P(["Variance along v: vᵀCv = ", html.Output(id="vector-variance")], className="sum"),
+        canvas("The variance along v, against its angle", "curve"),
+        html.Div(
+            [
+                html.Div(angle, className="field"),
+                html.Div(tools, className="tools", hidden=not has_all),
+            ],
+            className="toolbar",
+        ),
+        pair.chooser(workspace),
+    ]
+    note = "The grey cloud is the centered data, sized to fit."
+    if has_image and magnification != 1:
+        note += f" Cv is drawn at {number(magnification, 1)} times its length."
+    about = "The centered points, a direction v of length 1, and Cv. Their numbers follow."
+    parts = [
+        html.Div([canvas(about), html.P(note, className="aside")], className="main"),
+        html.Div(beside, className="beside"),
+    ]
+    return live("eigenvector", spec, parts, scene.screen, "card experiment without-groups")
+
+
+def _product(covariance: Floats) -> list[Any]:
+    """Return C times v equals Cv, in brackets, for the browser to fill in as v turns."""
+
+    def named(name: str, cells: html.Div | html.Output, style: str = "") -> html.Div:
+        return html.Div([html.Strong(name), cells], className=style)
+
+    entries = [html.Span(number(value)) for value in covariance.ravel()]
+    return [
+        named("C", html.Div(entries, className="matrix two-wide")),
+        named("v", html.Output(id="vector-itself", className="matrix")),
+        html.Span("="),
+        named("Cv", html.Output(id="vector-image", className="matrix"), "image"),
+    ]
+
+
+def _magnification(largest: float) -> float:
+    """Return the round factor that makes the longest Cv about as long as v, or a little longer."""
+    power = 10 ** np.floor(np.log10(LONGEST_IMAGE / largest))
+    return float(
+        max(step for step in (1, 2, 5) if step == 1 or step * power * largest <= LONGEST_IMAGE)
+        * power
+    )

@@ -1,0 +1,69 @@
+"""What the plotted components mean for this table: their ends in words, and their main columns."""
+
+from dataclasses import replace
+from typing import Any
+
+from dash import html
+
+from components.figures.base.scene import Scene
+from components.framework.edits import button, edit
+from components.glossary import term
+from components.widgets import component_name
+from components.workspace import Workspace
+from pca_core import messages
+from pca_core.statistics.axis_ends import Ends, axis_ends, main_columns
+from pca_core.statistics.descriptions import is_curve
+from pca_server.state import State
+
+MOST_BARS = 4
+ARROWS = [("←", "→"), ("↓", "↑")]  # for the component across, and the one up
+
+
+@edit
+def ask_why_eigenvectors(workspace: Workspace) -> State:
+    return replace(workspace.state, tab="lab", experiment="eigenvector")
+
+
+def ends_of(workspace: Workspace, component: int) -> Ends:
+    result = workspace.analysis.result
+    along_curve = workspace.remember("is curve", lambda: is_curve(result))
+    weights = workspace.projection.weights[:, component]
+    return axis_ends(result.columns.tolist(), weights, along_curve)
+
+
+def card(workspace: Workspace, scene: Scene) -> html.Section:
+    heading = [
+        html.H2(["What the ", term("components", "component"), " mean"]),
+        html.Span(["Their ", term("weights", "weight"), " are eigenvectors."], className="aside"),
+        button("Why?", ask_why_eigenvectors),
+    ]
+    parts = [html.Div(heading, className="view-heading"), components(workspace, scene)]
+    return html.Section(parts, id="meanings", className="card")
+
+
+def components(workspace: Workspace, scene: Scene, most_bars: int = MOST_BARS) -> html.Div:
+    """Return, for each plotted component, the words for its two ends above its signed bars."""
+    parts = []
+    for component, (down, up) in zip(scene.projection.shown, ARROWS, strict=False):
+        low, high = ends_of(workspace, component)
+        ends = [html.Span(f"{down}\xa0{low}"), component_name(component), html.Span(f"{high}\xa0{up}")]
+        bars = _bars(scene, component, most_bars)
+        parts.append(html.Div([html.Div(ends, className="ends"), bars]))
+    return html.Div(parts, className="meanings")
+
+
+def _bars(scene: Scene, component: int, most: int) -> html.Table:
+    """Return the largest weights as bars from a middle line, with each name on the empty side."""
+    weights = scene.projection.weights[:, component]
+    listed, rows = main_columns(weights, most), []
+    for n in listed:
+        length = {"--length": f"{abs(weights[n] / weights[listed[0]]):.3f}"}
+        bar: list[Any] = [html.I(style=length), messages.fixed(weights[n], sign="+")]
+        cells: list[Any] = [html.Th(scene.column_names[n], scope="row"), html.Td(bar)]
+        rows.append(html.Tr(cells, className="negative" if weights[n] < 0 else None))
+    colour = {"--tint": f"var(--pc-{component + 1}, var(--muted))"}
+    which = (
+        f"The {len(listed)} largest of {len(weights):,}" if len(listed) < len(weights) else "The"
+    )
+    title = f"{which} weights of PC{component + 1}"
+    return html.Table(html.Tbody(rows), className="signed-bars", style=colour, title=title)

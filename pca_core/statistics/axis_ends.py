@@ -1,0 +1,101 @@
+"""The two ends of a component in everyday words, such as "shorter, lighter"."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core import messages
+from pca_core.blocks import Floats, Indices
+
+MOST_NAMED = 3
+STRONG = 0.6  # of the largest weight
+# The words for less and for more of a quantity, by the last word of a column's name.
+COMPARATIVES = {
+    **dict.fromkeys(["length", "duration"], ("shorter", "longer")),
+    **dict.fromkeys(["mass", "weight"], ("lighter", "heavier")),
+    **dict.fromkeys(["width", "breadth"], ("narrower", "wider")),
+    "height": ("shorter", "taller"),
+    "depth": ("shallower", "deeper"),
+    "thickness": ("thinner", "thicker"),
+    "speed": ("slower", "faster"),
+    "temperature": ("colder", "warmer"),
+    "age": ("younger", "older"),
+}
+UNIT = re.compile(r"\s*[(\[].*[)\]]$|[ _.](mm|cm|km|m|mg|kg|g|lbs?|years)$", re.IGNORECASE)
+WORD_BREAK = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z][a-z])")
+
+
+class Ends(NamedTuple):
+    low: str
+    high: str
+
+
+def main_columns(weights: Floats, count: int) -> Indices:
+    """Return the columns with the largest weights, largest first.
+
+    If columns of the other sign are strong too, one of them is always among these.
+    """
+    order = np.argsort(-np.abs(weights).round(9), kind="stable")
+    opposite = order[
+        weights[order] * np.sign(weights[order[0]]) <= -STRONG * abs(weights[order[0]])
+    ]
+    if len(opposite) and opposite[0] not in order[:count]:
+        return np.append(order[: count - 1], opposite[0])
+    return order[:count]
+
+
+def axis_ends(names: Sequence[str], weights: Floats, along_curve: bool = False) -> Ends:
+    """Say what the rows at each end of a component are like, from its strongest columns.
+
+    On a curve, neighbouring columns say the same, so only the peak of each sign is named.
+    """
+    columns = main_columns(weights, MOST_NAMED)
+    if along_curve:
+        columns = np.array(
+            sorted({weights.argmax(), weights.argmin()}, key=lambda n: -abs(weights[n]))
+        )
+    columns = columns[np.abs(weights[columns]) >= STRONG * np.abs(weights).max()]
+    named = [names[n] for n in columns]
+    words = [(("lower around", "higher around"), name) for name in named]
+    if not along_curve:
+        words = _wordings(named)
+    rises = (weights[columns] > 0).tolist()
+    return Ends(_phrase(words, [not rise for rise in rises]), _phrase(words, rises))
+
+
+type Wording = tuple[tuple[str, str], str]  # the words for less and for more, and of what
+
+
+def _wordings(names: list[str]) -> list[Wording]:
+    """Turn "bill length (mm)" into shorter or longer "bill"; other names are lower or higher."""
+    plain = [(("lower", "higher"), name) for name in messages.shorten_apart(names, 28)]
+    found = list[Wording]()
+    for name, fallback in zip(names, plain, strict=True):
+        *subject, quantity = WORD_BREAK.split(UNIT.sub("", name[:200]).strip())
+        pair = COMPARATIVES.get(quantity.lower())
+        # "molecular weight" and "min height" name no thing that is heavier or taller.
+        is_thing = not subject or (len(subject) == 1 and _is_noun(subject[0].lower()))
+        found.append((pair, "".join(subject).lower()) if pair and is_thing else fallback)
+    return found if len(set(found)) == len(found) else list(plain)
+
+
+def _is_noun(word: str) -> bool:
+    qualifiers = "mean|median|avg|average|min|max|total|net|gross|dry|wet|log|sd|worst|birth"
+    return (
+        word.isalpha() and len(word) <= 20 and not re.fullmatch(rf"{qualifiers}|.*(ular|ic)", word)
+    )
+
+
+def _phrase(words: list[Wording], is_more: list[bool]) -> str:
+    """Say each word once: "longer and wider petal", or "longer bill and flipper, heavier body"."""
+    comparatives: dict[str, list[str]] = {}
+    for (pair, subject), more in zip(words, is_more, strict=True):
+        comparatives.setdefault(subject, []).append(pair[more])
+    parts = comparatives.pop("", [])
+    subjects: dict[str, list[str]] = {}
+    for subject, several in comparatives.items():
+        subjects.setdefault(messages.listing(several), []).append(subject)
+    parts += [f"{said} {messages.listing(things)}" for said, things in subjects.items()]
+    return ("; " if any("," in part for part in parts) else ", ").join(parts)
