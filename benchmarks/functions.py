@@ -89,7 +89,8 @@ def _statistics(analysis: Analysis) -> Iterator[Row]:
     )
     yield side_by_side("Project a second file", lambda: project(analysis, analysis.table))
     yield side_by_side(
-        "Lab: move a point", lambda: fit_pair(result, np.arange(2), {0: (1, 1)}).components
+        "Lab: move a point",
+        lambda: fit_pair(result, np.arange(2), np.ones(2), {0: (1, 1)}).components,
     )
     yield side_by_side(
         "Lab: change a unit", lambda: fit_in_other_unit(result, 0, 10, "center", True).components

@@ -134,6 +134,9 @@ class View:
     math: tuple[PartName, ...] = ()  # the views whose "Show the math" is open
     enlarged: PartName | None = None  # the view that fills the Steps tab
     meaning: bool = False  # whether a lesson shows what the components mean, beside view 3
+    sliders: tuple[PartName, ...] | None = (
+        None  # those of an example that a lesson shows; None: all
+    )
     play: Stage | Literal["all"] | None = None  # where the animation goes when it opens
     lab: Lab = Lab()
     explore: Explore = Explore()

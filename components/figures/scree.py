@@ -23,7 +23,7 @@ def scree_figure(scene: Scene) -> Figure:
         else None,
         textposition="auto",
         textangle=0,
-        constraintext="none",
+        textfont={"size": theme.font_size - 2},
         marker={
             "color": [theme.component(n) for n in range(count)],
             "opacity": np.where(numbers <= scene.kept, 1, 0.3),
@@ -48,17 +48,17 @@ def scree_figure(scene: Scene) -> Figure:
         scene.screen,
         rows=len(result.rows),
         xaxis=axis(title, theme, fixedrange=True, showgrid=False, tick0=1, dtick=-(-count // 8)),
-        yaxis=axis("% variance", theme, fixedrange=True, range=[0, 112], dtick=50),
+        yaxis=axis("% variance", theme, fixedrange=True, range=[0, 108], dtick=50),
         hovermode="x",  # so that a click anywhere above a short bar counts
         dragmode=False,
-        margin=MARGIN | {"r": scene.screen.tools_width},
+        margin=MARGIN | {"r": scene.screen.tools_width, "t": theme.font_size},
         shapes=[
             {
                 "type": "line",
                 "x0": scene.kept + 0.5,
                 "x1": scene.kept + 0.5,
                 "y0": 0,
-                "y1": 112,
+                "y1": 100,
                 "line": cut,
             }
         ],

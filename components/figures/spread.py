@@ -1,5 +1,7 @@
 """Variance and covariance as pictures: each row's distances from the mean, and their product."""
 
+import numpy as np
+
 from components.figures.base import plain
 from components.figures.base.arrows import tag
 from components.figures.base.formats import escape
@@ -11,6 +13,7 @@ from components.figures.base.style import MARGIN, axis, figure
 from components.figures.base.theme import Theme
 from components.figures.raw import titles
 from pca_core.blocks import Floats, evenly_spaced
+from pca_core.statistics.experiments import pair_units
 
 MOST_ROWS = 100
 
@@ -19,6 +22,9 @@ def spread_figure(scene: Scene) -> Figure:
     theme, projection = scene.screen.theme, scene.projection
     points = projection.points("raw", scene.drawn[evenly_spaced(len(scene.drawn), MOST_ROWS)])
     mean, box = scene.result.centered.mean[projection.pair], bounding_box(points, margin=0.05)
+    # On equal scales, a change of spread shows in the cloud, and not only in the ticks.
+    if same_scale := (pair_units(scene.result, projection.pair) == 1).all():
+        box = mean + np.array([[-1], [1]]) * np.abs(box - mean).max()
     draw = _distances if scene.view.lab.spread == "variance" else _rectangles
     rows = plain.Scatter(
         x=points[:, 0],
@@ -36,7 +42,7 @@ def spread_figure(scene: Scene) -> Figure:
         scene.screen,
         rows=len(scene.result.rows),
         xaxis=x,
-        yaxis=y,
+        yaxis=y | ({"scaleanchor": "x"} if same_scale else {}),
         shapes=[
             *(shape | {"layer": "below"} for shape in draw(points, mean, theme)),
             *cross(mean, theme),
@@ -48,12 +54,12 @@ def spread_figure(scene: Scene) -> Figure:
 
 
 def _distances(points: Floats, mean: Floats, theme: Theme) -> list[Props]:
-    """A level line from each point to an upright one through the mean."""
-    path = "".join(f"M{mean[0]},{y}L{x},{y}" for x, y in points)
-    upright = {"type": "line", "x0": mean[0], "x1": mean[0], "yref": "y domain", "y0": 0, "y1": 1}
+    """An upright line from each point to a level one through the mean."""
+    path = "".join(f"M{x},{mean[1]}L{x},{y}" for x, y in points)
+    level = {"type": "line", "y0": mean[1], "y1": mean[1], "xref": "x domain", "x0": 0, "x1": 1}
     return [
         {"type": "path", "path": path, "line": {"color": theme.positive, "width": 1.5}},
-        upright | {"line": {"color": theme.text, "width": 1.5}},
+        level | {"line": {"color": theme.text, "width": 1.5}},
     ]
 
 

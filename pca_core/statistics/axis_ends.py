@@ -9,7 +9,7 @@ import numpy as np
 from pca_core import messages
 from pca_core.blocks import Floats, Indices
 
-MOST_NAMED = 3
+MOST_NAMED, LONGEST_PHRASE = 3, 50
 STRONG = 0.6  # of the largest weight
 # The words for less and for more of a quantity, by the last word of a column's name.
 COMPARATIVES = {
@@ -23,6 +23,7 @@ COMPARATIVES = {
     "temperature": ("colder", "warmer"),
     "age": ("younger", "older"),
 }
+AROUND = "lower around", "higher around"
 UNIT = re.compile(r"\s*[(\[].*[)\]]$|[ _.](mm|cm|km|m|mg|kg|g|lbs?|years)$", re.IGNORECASE)
 WORD_BREAK = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z][a-z])")
 
@@ -41,7 +42,7 @@ def main_columns(weights: Floats, count: int) -> Indices:
     opposite = order[
         weights[order] * np.sign(weights[order[0]]) <= -STRONG * abs(weights[order[0]])
     ]
-    if len(opposite) and opposite[0] not in order[:count]:
+    if count > 1 and len(opposite) and opposite[0] not in order[:count]:
         return np.append(order[: count - 1], opposite[0])
     return order[:count]
 
@@ -51,18 +52,25 @@ def axis_ends(names: Sequence[str], weights: Floats, along_curve: bool = False) 
 
     On a curve, neighbouring columns say the same, so only the peak of each sign is named.
     """
-    columns = main_columns(weights, MOST_NAMED)
-    if along_curve:
-        columns = np.array(
-            sorted({weights.argmax(), weights.argmin()}, key=lambda n: -abs(weights[n]))
+    for count in range(MOST_NAMED, 0, -1):
+        columns = _peaks(weights)[:count] if along_curve else main_columns(weights, count)
+        columns = columns[np.abs(weights[columns]) >= STRONG * np.abs(weights).max()]
+        named, rises = [names[n] for n in columns], weights[columns] > 0
+        words = (
+            [(AROUND, name) for name in messages.shorten_apart(named, 20)]
+            if along_curve
+            else _wordings(named)
         )
-    columns = columns[np.abs(weights[columns]) >= STRONG * np.abs(weights).max()]
-    named = [names[n] for n in columns]
-    words = [(("lower around", "higher around"), name) for name in named]
-    if not along_curve:
-        words = _wordings(named)
-    rises = (weights[columns] > 0).tolist()
-    return Ends(_phrase(words, [not rise for rise in rises]), _phrase(words, rises))
+        ends = Ends(_phrase(words, (~rises).tolist()), _phrase(words, rises.tolist()))
+        if max(map(len, ends)) <= LONGEST_PHRASE:
+            break
+    return ends
+
+
+def _peaks(weights: Floats) -> Indices:
+    """Return the highest point of each sign, the larger first."""
+    peaks = [n for sign in (1, -1) if sign * weights[n := (sign * weights).argmax()] > 0]
+    return np.array(sorted(peaks, key=lambda n: -abs(weights[n])))
 
 
 type Wording = tuple[tuple[str, str], str]  # the words for less and for more, and of what

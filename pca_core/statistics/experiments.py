@@ -29,12 +29,13 @@ def pair_units(result: Result, pair: Indices) -> Floats:
     return spreads if is_flat else np.ones(2)
 
 
-def fit_pair(result: Result, pair: Indices, changes: Mapping[int, Point | None]) -> Result:
-    """Return the PCA of two columns alone, divided by their `pair_units`, after some changes.
+def fit_pair(
+    result: Result, pair: Indices, units: Floats, changes: Mapping[int, Point | None]
+) -> Result:
+    """Return the PCA of two columns alone, divided by `units` and centered, after some changes.
 
     `changes` maps a row to its new place, or to None to remove it. A row beyond the last is added.
     """
-    units = pair_units(result, pair)
     if not changes and (units == 1).all():
         centered = result.centered.only(pair, "center")
         return fit_matrix(centered, "center", result.rows, result.columns[pair])

@@ -76,6 +76,14 @@ class Visitor:
         self.page.locator("html[data-settled]").wait_for()
         return self
 
+    def go_to(self, query):
+        """Open another link as Back would, which is quicker than loading the page again."""
+        self.page.evaluate(
+            "link => { history.pushState(null, '', link); dispatchEvent(new Event('popstate')) }",
+            query,
+        )
+        return self.settled()
+
     def read(self, view, expression):
         return self.page.evaluate(f"() => {{ {self._find(view)} return {expression} }}")
 

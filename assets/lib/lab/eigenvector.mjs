@@ -30,7 +30,6 @@ export function mount(element) {
   const variance = (degrees) => Math.max(0, dot(direction(degrees), image(direction(degrees))));
   const nearEigenvector = (degrees, within) =>
     spec.eigenAngles.findIndex((eigen) => Math.abs(turnBetween(degrees, eigen)) < within);
-  const known = () => spec.eigenAngles.flatMap((_, n) => (spec.revealed || found.has(n) ? [n] : []));
 
   function drawBackground() {
     stage.clear(false);
@@ -41,7 +40,7 @@ export function mount(element) {
     const [x, y] = stage.toData([left + width, top]);
     stage.lines([[[-x, 0], [x, 0]], [[0, -y], [0, y]]], { colour: "faint" });
     const points = spec.points.map((point) => times(point, CLOUD_SIZE));
-    stage.points(points, { looks: [[stage.colour("axis")]] }, { alpha: 0.55, size: 0.8 });
+    stage.points(points, { looks: [[stage.colour("axis")]] }, { size: 0.9 });
     stage.lines([CIRCLE], { colour: "muted" });
     const small = { colour: "muted", size: 0.9, room: width / 2 - stage.em };
     const [middle, level] = stage.toPixel(ORIGIN);
@@ -52,7 +51,7 @@ export function mount(element) {
 
   function drawVectors() {
     const [points, v] = [drawBackground(), direction(angle)];
-    for (const n of known()) {
+    for (const n of found) {
       const along = direction(spec.eigenAngles[n]);
       const colour = `pc-${n + 1}`;
       stage.line(times(along, -9), times(along, 9), { colour, dash: [6, 5], width: 1.5 });
@@ -86,9 +85,9 @@ export function mount(element) {
     const peak = Math.max(...heights.map(([, height]) => height));
     curve.clear();
     curve.look([90, 0.62 * peak], curve.unitsFor({ size: [196, 1.3 * peak] }));
-    curve.axes(["Angle of v", "vᵀCv"], [0, 45, 90, 135, 180]);
+    curve.axes(["Angle of v", "Variance"], [0, 45, 90, 135, 180]);
     curve.lines([heights], { colour: "text", width: 2 });
-    for (const n of known()) {
+    for (const n of found) {
       const [at, colour] = [spec.eigenAngles[n], `pc-${n + 1}`];
       curve.line([at, 0], [at, variance(at)], { colour, width: 1.5, dash: [6, 5] });
       const [x, y] = curve.toPixel([Math.min(Math.max(at, 4), 176), variance(at)]);
@@ -176,11 +175,13 @@ export function mount(element) {
   });
 
   return (next) => {
-    const task = ({ covariance, parts, revealed }) => `${covariance} ${parts} ${revealed}`;
+    const task = ({ covariance, parts, firstAngle }) => `${covariance} ${parts} ${firstAngle}`;
     const isSameTask = spec && task(spec) === task(next);
     spec = next;
     if (isSameTask) return draw();
     found.clear();
+    // The ellipse shows both eigenvectors, so there is nothing left to find.
+    if (spec.parts === "ellipse") spec.eigenAngles.forEach((_, n) => found.add(n));
     forgetMultiplying();
     show(spec.firstAngle);
   };

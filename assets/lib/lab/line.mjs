@@ -48,13 +48,13 @@ export function mount(element) {
     drawLine(angle, "", 0, { colour: "text", width: 2 });
     stage.points(feet, { looks: [[stage.colour("text")]] }, { size: 0.75 });
     Object.entries(spec.regressions).forEach(([name, degrees], n) => {
-      drawLine(degrees, name, n ? -0.55 : -0.85, {
+      drawLine(degrees, name, n ? 0.75 : -0.6, {
         colour: "muted",
         width: 2,
         dash: n ? [2, 4] : [9, 5],
       });
     });
-    if (spec.answer !== null) drawLine(spec.answer, "PC1", 0.68, { colour: "pc-1", width: 2.5 });
+    if (spec.answer !== null) drawLine(spec.answer, "PC1", 0.5, { colour: "pc-1", width: 2.5 });
     for (const end of [-0.9, 0.9]) stage.ring(along(angle, end), "text", true);
   }
 

@@ -65,10 +65,18 @@ def scatter(
         dragmode=False if scene.screen.touch else "lasso",  # a finger must scroll the page
         hovermode="closest",
         legend=legend_title(scene),
-        margin=MARGIN | {"r": scene.screen.tools_width},
+        margin=_margin(scene, box),
         uirevision=str([titles, box.tolist(), same_scale]),  # a zoom outlives a change of colour
         **layout,
     )
+
+
+def _margin(scene: Scene, box: Floats) -> Props:
+    """Margins that hold the ticks and titles, so that boxes of one size get plots of one size."""
+    em = scene.screen.theme.font_size
+    digits = min(2 + int(abs(np.log10(np.ptp(box[:, 1]) / 5))), 6)
+    left = em * (2.9 + 0.6 * digits)
+    return MARGIN | {"l": round(left), "b": round(3.25 * em), "r": scene.screen.tools_width}
 
 
 def density_trace(box: Floats, counts: Indices, scene: Scene) -> Trace:

@@ -87,7 +87,9 @@ def section(workspace: Workspace, scene: Scene) -> list[Any]:
         [
             names[rule],
             [f"{keep} or more" if at_least else str(keep), _close_call(close)],
-            button(f"Keep {keep}", follow_rule, "toggle", rule=rule, keep=keep) if keep else "",
+            button(f"Keep {keep}", follow_rule, "toggle extra", rule=rule, keep=keep)
+            if keep
+            else "",
         ]
         for rule, (keep, close, at_least) in verdicts(workspace, resampled).items()
     ]

@@ -35,6 +35,8 @@ def sliders(workspace: Workspace) -> list[html.Div]:
     source = workspace.state.source
     if source.kind != "example" or not (settings := EXAMPLES[source.name].sliders):
         return []
+    if workspace.state.place and (needed := workspace.view.sliders) is not None:
+        settings = tuple(name for name in settings if name in needed)
     controls = [
         slider(
             SLIDERS[name][0],
@@ -46,4 +48,4 @@ def sliders(workspace: Workspace) -> list[html.Div]:
         )
         for name in settings
     ]
-    return [html.Div(controls, className="sliders")]
+    return [html.Div(controls, className="sliders")] if controls else []

@@ -1,5 +1,6 @@
 """Why eigenvectors: turn v, and see Cv. `assets/lib/lab/eigenvector.mjs` does the turning."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,19 +8,30 @@ from dash import html
 
 from components.figures.base.formats import number
 from components.figures.base.scene import Scene
+from components.framework.edits import button, edit
 from components.glossary import term
-from components.panels.lab import pair
+from components.panels.lab.pair import Pair
 from components.widgets import canvas, live
 from components.workspace import Workspace
 from pca_core.blocks import Floats
 from pca_core.pca.orientation import tied_with_next
 from pca_core.statistics.experiments import line_angles
+from pca_server.state import State
 
 LONGEST_IMAGE = 2  # in lengths of v
 
 
+@edit
+def work_through(workspace: Workspace) -> State:
+    """Open the mathematics of the eigenvectors, with the numbers of all the columns."""
+    return replace(
+        workspace.with_view(enlarged="centered", math=("centered",), play=None), tab="steps"
+    )
+
+
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
-    lab, pair_fit = workspace.view.lab, pair.own_fit(workspace)
+    pair = Pair.as_analyzed(workspace)
+    lab, pair_fit = workspace.view.lab, pair.fit
     covariance, eigenvalues = (
         pair_fit.centered.covariance(np.arange(2)),
         pair_fit.components.eigenvalues,
@@ -31,9 +43,8 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         "covariance": covariance,
         "magnification": magnification,
         "eigenAngles": [] if is_round else [pc1, (pc1 + 90) % 180],
-        "titles": pair.axis_titles(workspace, scene),
+        "titles": pair.titles,
         "firstAngle": pc1 if lab.revealed else round(pc1 + 70, -1) % 180,
-        "revealed": lab.revealed,
         "parts": lab.vector,
     }
     has_image, has_all = lab.vector != "variance", lab.vector == "all"
@@ -51,7 +62,13 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         html.P(invitation, className="extra"),
         html.Div(_product(covariance), className="product", hidden=not has_image),
         html.P(id="vector-verdict", role="status", hidden=not has_image),
-        html.P(["Variance along v: vᵀCv = ", html.Output(id="vector-variance")], className="sum"),
+        html.P(
+            [
+                f"Variance along v{', vᵀCv' if has_image else ''} = ",
+                html.Output(id="vector-variance"),
+            ],
+            className="sum",
+        ),
         canvas("The variance along v, against its angle", "curve"),
         html.Div(
             [
@@ -60,7 +77,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             ],
             className="toolbar",
         ),
-        pair.chooser(workspace),
+        pair.chooser(button("See Cv = λv for the whole table", work_through)),
     ]
     note = "The grey cloud is the centered data, sized to fit."
     if has_image and magnification != 1:

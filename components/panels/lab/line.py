@@ -11,7 +11,7 @@ from components.figures.base.scatter import bounding_box
 from components.figures.base.scene import Scene
 from components.framework.edits import button, edit
 from components.glossary import term
-from components.panels.lab import pair
+from components.panels.lab.pair import Pair
 from components.widgets import canvas, component_name, live, switch
 from components.workspace import Workspace
 from pca_core.pca.orientation import tied_with_next
@@ -30,7 +30,8 @@ def show_regressions(workspace: Workspace, on: bool) -> State:
 
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
-    lab, pair_fit = workspace.view.lab, pair.own_fit(workspace)
+    pair = Pair.unscaled(workspace)
+    lab, pair_fit = workspace.view.lab, pair.fit
     angles, points = line_angles(pair_fit), pair_fit.centered.take(scene.drawn)
     covariance = pair_fit.centered.covariance(np.arange(2))
     reach = np.abs(points).max(0)
@@ -41,7 +42,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         "mean": pair_fit.centered.mean,
         "covariance": covariance,
         "frame": frame(bounding_box(reach, -reach)),
-        "titles": pair.axis_titles(workspace, scene),
+        "titles": pair.titles,
         "firstAngle": round(angles.pc1, 2) if lab.revealed else poor_start,
         "answer": angles.pc1 if lab.revealed else None,
         "regressions": {"y on x": angles.y_on_x, "x on y": angles.x_on_y}
@@ -92,9 +93,9 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             className="extra",
         ),
         html.P(comparison, className="extra") if lab.regressions else None,
-        pair.chooser(workspace),
+        pair.chooser(),
     ]
-    x, y = pair.axis_titles(workspace, scene)
+    x, y = pair.titles
     about = f"{y} against {x}, and your line through the mean. Its angle and variance follow."
     parts = [
         html.Div(canvas(about), className="main"),

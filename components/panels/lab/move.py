@@ -15,7 +15,7 @@ from components.figures.base.plain import Props, to_json
 from components.figures.base.scatter import bounding_box
 from components.figures.base.scene import Scene
 from components.framework.edits import edit
-from components.panels.lab import pair
+from components.panels.lab.pair import Pair
 from components.widgets import canvas, component_name, live
 from components.workspace import Workspace
 from pca_core import DataError
@@ -50,10 +50,10 @@ def register(server: Flask, backend: Backend) -> None:
 
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    pair = Pair.unscaled(workspace)
     lab, rows, digest = workspace.view.lab, len(scene.result.rows), _digest(workspace)
     changes = lab.changes if lab.changed_data == digest else ()
-    units = pair.units(workspace)
-    points = scene.projection.points("raw", scene.drawn) / units
+    points = scene.projection.points("raw", scene.drawn) / pair.units
     spec = {
         "data": digest,
         "cloud": cloud(scene),
@@ -61,10 +61,10 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         "rows": scene.drawn,
         "firstNew": rows,
         "changes": changes,  # in the table's own units, unlike all else here
-        "units": units,
+        "units": pair.units,
         "fit": _fit(workspace, changes),
         "frame": frame(bounding_box(bounding_box(points))),  # twice the margin, to drag into
-        "titles": pair.axis_titles(workspace, scene),
+        "titles": pair.titles,
     }
     bars = [
         html.Div(
@@ -96,9 +96,9 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             "the ringed point, and Delete removes it.",
             className="aside mouse-only",
         ),
-        pair.chooser(workspace, "Your table is not changed."),
+        pair.chooser("Your table is not changed."),
     ]
-    x, y = pair.axis_titles(workspace, scene)
+    x, y = pair.titles
     parts = [
         html.Div(canvas(f"{CANVAS} Across: {x}. Up: {y}.", takes_keys=True), className="main"),
         html.Div(beside, className="beside"),
@@ -108,8 +108,9 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
 
 def _fit(workspace: Workspace, changes: Changes) -> Props:
     """Refit the two plotted columns with the points changed, and return what the browser draws."""
+    pair, units = workspace.projection.pair, Pair.unscaled(workspace).units
     try:
-        pair_fit = fit_pair(workspace.analysis.result, workspace.projection.pair, dict(changes))
+        pair_fit = fit_pair(workspace.analysis.result, pair, units, dict(changes))
     except DataError as error:
         return {"problem": str(error)}  # the next move may well mend it
     eigenvalues, weights = pair_fit.components

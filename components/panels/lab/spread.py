@@ -33,8 +33,8 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     )
     x, y = titles(scene)
     if kind == "variance":
-        words = f"Each line is one row's distance from the mean of {x}. Square them and average:"
-        value = covariance[0, 0]
+        words = f"Each line is one row's distance from the mean of {y}. Square them and average:"
+        value = covariance[1, 1]
     else:
         words = (
             f"Each rectangle is a row's distance in {x} times its distance in {y}. Blue ones "

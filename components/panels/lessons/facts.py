@@ -8,7 +8,7 @@ import numpy as np
 
 from components.figures.base.formats import number, rough_percent
 from components.figures.base.projection import Projection
-from components.panels.lab.pair import own_fit
+from components.panels.lab.pair import Pair
 from components.panels.lab.units import in_other_unit
 from components.panels.steps.meaning import ends_of
 from components.workspace import Workspace
@@ -119,7 +119,7 @@ class Facts:
 
     @cached_property
     def _angles(self) -> Angles:
-        return line_angles(own_fit(self._workspace))
+        return line_angles(Pair.unscaled(self._workspace).fit)
 
     def _weights(self, projection: Projection) -> dict[int, dict[str, str]]:
         return _by_component(projection.weights.T, self._roughly_by_column)

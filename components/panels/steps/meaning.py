@@ -46,7 +46,11 @@ def components(workspace: Workspace, scene: Scene, most_bars: int = MOST_BARS) -
     parts = []
     for component, (down, up) in zip(scene.projection.shown, ARROWS, strict=False):
         low, high = ends_of(workspace, component)
-        ends = [html.Span(f"{down}\xa0{low}"), component_name(component), html.Span(f"{high}\xa0{up}")]
+        ends = [
+            html.Span(f"{down}\xa0{low}"),
+            component_name(component),
+            html.Span(f"{high}\xa0{up}"),
+        ]
         bars = _bars(scene, component, most_bars)
         parts.append(html.Div([html.Div(ends, className="ends"), bars]))
     return html.Div(parts, className="meanings")
