@@ -39,9 +39,14 @@ MEANINGS = {
     "without affecting it, and a label names them. Ignored columns play no part.",
     "scale": "Standardize divides each column by its standard deviation, so that all count "
     "equally whatever their units. Center only keeps the units, so widely spread ones count more.",
-    "shadow": "An arrow points through all the active columns. A plot of two of them shows only "
-    "its projection, which is shorter and at another angle.",
+    "shadow": "The real arrows are perpendicular, in a space with one direction for each column. "
+    "A plot of two columns shows them shorter and at other angles, as a wall shows a shadow.",
     "sd": "The standard deviation: a typical distance from the mean. Along a component it is √λ.",
+    "standardized": "Each value becomes a z-score: how many standard deviations it lies above or "
+    "below its column's mean. Columns in any units can then be compared.",
+    "centered": "Each column's mean is subtracted, which moves the cloud to 0.",
+    "scree plot": "A bar for each component's share of the variance. It is named after the rubble "
+    "at the foot of a cliff: the small components that can be left out.",
     "snv": "Standard normal variate: standardize each row, to remove a spectrum's offset and gain.",
     "uncorrelated": "No straight-line trend is left between them. They may still depend on each "
     "other in other ways.",

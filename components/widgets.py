@@ -161,6 +161,13 @@ def live(name: str, spec: Props, children: list[Any], screen: Screen, style: str
     return html.Div(children, id=f"live-{name}", className=style, **data)
 
 
+def bar_behind(text: str, share: float) -> html.Span:
+    """Return a number over a bar from the middle of its cell. `share` is from −1 to 1."""
+    left, right = sorted([50, 50 + 50 * share])
+    ends = {"--from": f"{left:.1f}%", "--to": f"{right:.1f}%"}
+    return html.Span(text, className="term-bar", style=ends)
+
+
 def component_name(index: int) -> html.Span:
     """Return a component's name in its colour: "PC1" for index 0."""
     return html.Span(f"PC{index + 1}", className=f"pc pc-{index + 1}")

@@ -37,9 +37,9 @@ def shorten(text: str, length: int = 40) -> str:
         text = text[: 4 * length] + text[-4 * length :]
     if not text.isprintable():
         text = "".join(c if c.isprintable() else " " for c in text)
-    line, tail = " ".join(text.split()), length // 3
-    if len(line) <= length:
+    if len(line := " ".join(text.split())) <= length:
         return line
+    tail = len(line[-length // 2 :].partition(" ")[2]) or length // 3  # whole words, if any fit
     return f"{line[: length - tail - 1].rstrip()}…{line[len(line) - tail :].lstrip()}"
 
 

@@ -96,6 +96,8 @@ class Lab:
     row: Position | None = None
     component: Position = 0
     vector: VectorParts = "all"
+    all_columns: bool = False  # whether that experiment uses them all, or the two plotted ones
+    multiplied: Annotated[int, Field(ge=0, le=99)] | None = None  # how often; None: v is PC1
     spread: Literal["variance", "covariance"] = "variance"
     triple: Annotated[tuple[Position, ...], Field(max_length=3)] = ()
 

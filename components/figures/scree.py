@@ -25,8 +25,7 @@ def scree_figure(scene: Scene) -> Figure:
         textangle=0,
         textfont={"size": theme.font_size - 2},
         marker={
-            "color": [theme.component(n) for n in range(count)],
-            "opacity": np.where(numbers <= scene.kept, 1, 0.3),
+            "color": [theme.component(n) if n < scene.kept else theme.faint for n in range(count)]
         },
         hovertext=[f"PC{number}" for number in numbers],
         customdata=result.components.eigenvalues[:count],

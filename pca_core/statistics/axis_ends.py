@@ -9,7 +9,7 @@ import numpy as np
 from pca_core import messages
 from pca_core.blocks import Floats, Indices
 
-MOST_NAMED, LONGEST_PHRASE = 3, 50
+MOST_NAMED, LONGEST_PHRASE = 3, 60
 STRONG = 0.6  # of the largest weight
 # The words for less and for more of a quantity, by the last word of a column's name.
 COMPARATIVES = {
@@ -50,18 +50,27 @@ def main_columns(weights: Floats, count: int) -> Indices:
 def axis_ends(names: Sequence[str], weights: Floats, along_curve: bool = False) -> Ends:
     """Say what the rows at each end of a component are like, from its strongest columns.
 
+    Further strong columns are counted, so that a few names are not taken for the whole story.
     On a curve, neighbouring columns say the same, so only the peak of each sign is named.
     """
+    is_strong = np.abs(weights) >= STRONG * np.abs(weights).max()
+    signs, strong = set(np.sign(weights[is_strong])), int(is_strong.sum())
+    if len(signs) == 1 and strong > max(MOST_NAMED + 1, len(weights) / 2):  # overall size
+        which = "all" if set(np.sign(weights)) == signs else "most"
+        ends = Ends(f"lower on {which} columns", f"higher on {which} columns")
+        return ends if signs == {1} else Ends(*reversed(ends))
     for count in range(MOST_NAMED, 0, -1):
         columns = _peaks(weights)[:count] if along_curve else main_columns(weights, count)
-        columns = columns[np.abs(weights[columns]) >= STRONG * np.abs(weights).max()]
+        columns = columns[is_strong[columns]]
         named, rises = [names[n] for n in columns], weights[columns] > 0
         words = (
             [(AROUND, name) for name in messages.shorten_apart(named, 20)]
             if along_curve
             else _wordings(named)
         )
-        ends = Ends(_phrase(words, (~rises).tolist()), _phrase(words, rises.tolist()))
+        rest = 0 if along_curve else strong - len(columns)
+        more = f" (+{rest:,}\N{NO-BREAK SPACE}more)" if rest > 1 else ""
+        ends = Ends(*(_phrase(words, side.tolist()) + more for side in (~rises, rises)))
         if max(map(len, ends)) <= LONGEST_PHRASE:
             break
     return ends

@@ -104,3 +104,13 @@ def rebuild_row(result: Result, row: int, k: int) -> Rebuilt:
     rebuilt = weights[:, :k] @ scores[:k] * centered.divisor + centered.mean
     left = np.append(np.cumsum(scores[::-1] ** 2)[::-1], 0)
     return Rebuilt(centered.values[row], rebuilt, left / (left[0] or 1))
+
+
+def times_covariance(result: Result, v: Floats, times: int = 1) -> Floats:
+    """Return C·v, or C·C·v and so on, as V·Λ·Vᵀ·v: a wide table's C would not fit in memory.
+
+    Beyond the first multiplication only the direction is kept, so that nothing overflows.
+    """
+    eigenvalues, weights = result.components
+    growth = eigenvalues * (eigenvalues / eigenvalues[0]) ** (times - 1)
+    return np.asarray(weights @ (growth * (weights.T @ v)))

@@ -49,7 +49,7 @@ def test_every_tab_by_keyboard(visit, theme, phone):
 
 def test_a_text_alternative_has_the_plots_numbers(visit):
     page = visit("?example=iris").wait_for_rows(150).page
-    expect(page.get_by_role("figure", name="PC1 (72.77 %). Up: PC2 (23.03 %)")).to_have_count(1)
+    expect(page.get_by_role("figure", name="PC1 (73 %). Up: PC2 (23 %)")).to_have_count(1)
     expect(page.get_by_role("figure", name="PC1, 72.8; PC2, 23.0; PC3, 3.68")).to_have_count(1)
 
 
@@ -57,7 +57,7 @@ def test_the_tab_key_can_skip_to_the_plots_and_the_dialog_gives_the_focus_back(v
     visitor = visit().wait_for_rows(50)
     for key in ("Tab", "Enter", "Tab"):
         visitor.page.keyboard.press(key)
-    expect(visitor.page.get_by_role("button", name="Play")).to_be_focused()
+    expect(visitor.page.get_by_role("button", name="Start here")).to_be_focused()
     press(visitor, "Share")
     visitor.page.keyboard.press("Escape")
     expect(visitor.page.locator("#share")).to_be_focused()

@@ -17,6 +17,7 @@ WATCH_REFITS = """() => {
     const [send, element] = [window.fetch, document.querySelector("#live-move")];
     window.seen = { inFlight: 0, most: 0, tips: [] };
     window.fetch = async (...request) => {
+        if (request[0] !== "api/refit") return send(...request);
         seen.most = Math.max(seen.most, ++seen.inFlight);
         seen.tips.push(element.fit.tips[0]);
         await new Promise(done => setTimeout(done, 30));
@@ -122,7 +123,7 @@ def test_moving_removing_and_resetting(visit):
 def test_a_unit_changes_only_the_unscaled_side(visit):
     page = visit("?example=iris&tab=lab&experiment=units").page
     page.get_by_label("Change the unit of").select_option(label="sepal width")
-    page.get_by_label("Its numbers").select_option(label="× 1,000")
+    page.get_by_label("Its values").select_option(label="× 1000")
     expect(page.locator("#units-center-caption")).to_contain_text('"sepal width" makes up 100.00 %')
     expect(page.locator("#units-standardize-caption")).to_contain_text("72.77 %")
     page.get_by_label("Subtract the mean").click()
@@ -178,3 +179,17 @@ def test_looking_straight_down_shows_the_most_variance(visit):
     expect(seen).to_have_text(f"{100 * eigenvalues[1:].sum() / 3:.2f} %")
     visitor.page.locator("canvas").press("ArrowLeft")
     expect(seen).not_to_have_text(f"{100 * eigenvalues[1:].sum() / 3:.2f} %")
+
+
+def test_an_added_point_survives_a_quick_switch(visit):
+    visitor = visit("?tab=lab&experiment=move").settled()
+    visitor.page.evaluate(
+        """() => {
+            document.getElementById("move-add").click();
+            document.querySelector("[data-arguments*=rebuild]").click();
+        }"""
+    )
+    expect(visitor.page.locator("#rebuild")).to_be_visible()
+    visitor.click("Move the data")
+    expect(visitor.page.locator(".scree-bar").first).to_contain_text("λ =")
+    expect(visitor.page.locator(".scree-bar").first).not_to_contain_text("λ = 0.2356")

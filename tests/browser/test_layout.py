@@ -44,6 +44,9 @@ def test_no_text_is_cut_off_or_overlaps_and_every_control_can_be_reached(visit, 
         if screen != "phone":
             found += visitor.page.evaluate(SCROLLED)
         faults += [f"{link}: {fault}" for fault in found]
+    for name in ("Why eigenvectors?", "see more", "Play", "Show the math"):
+        visitor.go_to("?example=wine" + ("&present=1" if screen == "projector" else "")).click(name)
+        faults += [f"{name}: {fault}" for fault in visitor.settled().page.evaluate(FIND_FAULTS)]
     assert not faults, "\n".join(faults)
 
 

@@ -43,8 +43,10 @@ def test_every_stage_shows_the_right_points(visit):
         "Rebuilt": rebuilt,
         "Raw": IRIS,
     }
+    plotted = [visitor.page.get_by_label(axis, exact=True).first.input_value() for axis in "xy"]
     for stage, values in wanted.items():
-        assert_allclose(points_at(visitor, stage), np.asarray(values)[:, :2], atol=1e-9)
+        columns = [0, 1] if stage == "Rotated" else [int(position) - 1 for position in plotted]
+        assert_allclose(points_at(visitor, stage), np.asarray(values)[:, columns], atol=1e-9)
 
 
 def test_the_turn_keeps_distances_and_makes_the_matrix_diagonal_with_no_request(visit):

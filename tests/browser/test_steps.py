@@ -25,7 +25,7 @@ def test_the_first_page_shows_the_known_answers(visit):
     for view in ("centered", "rotated"):
         (x0, y0), (x1, y1) = visitor.pixel(view, 0, 0), visitor.pixel(view, 1, 1)
         assert x1 - x0 == pytest.approx(y0 - y1, rel=0.01)
-    expect(visitor.page.locator("#caption-rotated")).to_contain_text("42.0° clockwise")
+    expect(visitor.page.locator("#caption-rotated")).to_contain_text("42° clockwise")
     expect(visitor.page.locator("#caption-scree")).to_be_in_viewport(ratio=1)
 
 
@@ -78,8 +78,9 @@ def test_the_controls_turn_iris_into_setosa_and_back_undoes_them(visit):
 def test_pca_of_only_these_two(visit):
     visitor = visit("?example=iris").wait_for_rows(150)
     expect(visitor.page.locator("#caption-centered")).to_contain_text("shadows")
+    x, y = visitor.read("raw", "[plot.layout.xaxis.title.text, plot.layout.yaxis.title.text]")
     visitor.click("PCA of only these two")
-    correlation = abs(IRIS["sepal length"].corr(IRIS["sepal width"]))
+    correlation = abs(IRIS[x].corr(IRIS[y]))
     expect(visitor.page.locator("#variance-table")).to_contain_text(f"{1 + correlation:.3f}")
 
 
@@ -99,7 +100,7 @@ def test_flipping_and_choosing_components(visit):
     visitor.wait_for("rotated", "plot._fullData[0].x[0] > 0")
     assert_allclose(visitor.tips("centered")[0], (-x, -y))
     visitor.page.get_by_label("y", exact=True).last.select_option(label="PC3")
-    visitor.wait_for("rotated", "plot.layout.yaxis.title.text === 'PC3 (3.68 %)'")
+    visitor.wait_for("rotated", "plot.layout.yaxis.title.text === 'PC3 (4 %)'")
 
 
 def test_a_click_above_a_bar_keeps_that_many_components(visit):
@@ -107,9 +108,7 @@ def test_a_click_above_a_bar_keeps_that_many_components(visit):
     visitor.page.mouse.move(*visitor.pixel("scree", 3, 40), steps=3)
     expect(visitor.page.locator("#view-scree .hovertext").first).to_be_visible()
     visitor.page.mouse.click(*visitor.pixel("scree", 3, 40))
-    expect(visitor.page.locator("#caption-scree")).to_contain_text(
-        "3 of 4 components keeps 99.48 %"
-    )
+    expect(visitor.page.locator("#caption-scree")).to_contain_text("3 of 4 components keeps 99.5 %")
 
 
 def test_colour_by_a_number(visit):
@@ -125,8 +124,8 @@ def test_colour_by_a_number(visit):
 def test_show_the_math_and_the_terms(visit):
     page = visit().wait_for_rows(50).page
     page.get_by_role("button", name="Show the math").nth(1).click()
-    expect(page.locator("#math-centered .js-plotly-plot")).to_contain_text("0.1003")
-    expect(page.locator("#math-centered .formula")).to_be_in_viewport()
+    expect(page.locator("#math-centered table")).to_contain_text("0.2356")
+    expect(page.locator("#math-centered .equation").first).to_be_in_viewport()
     page.locator("#caption-raw .term").focus()
     expect(page.get_by_role("tooltip")).to_contain_text("balance point")
 
@@ -157,7 +156,7 @@ def test_on_a_phone(visit):
     visitor = visit("?example=penguins", phone=True).wait_for_rows(342)
     page = visitor.page
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    x, y = visitor.pixel("raw", 45, 17)
+    x, y = visitor.pixel("raw", 45, 200)
     visitor.swipe([(x, y - 20 * step) for step in range(10)])
     page.wait_for_function("scrollY > 100")
     visitor.click("Controls")

@@ -25,9 +25,10 @@ def test_every_step_of_every_lesson(visit):
 
 def test_a_step_can_be_strayed_from_and_reset(visit):
     visitor = visit("?lesson=iris&step=3")
+    visitor.click("Controls")
     visitor.click("Center only")
     expect(visitor.status).to_contain_text("centered only")
-    expect(visitor.page.locator("#lesson")).to_contain_text("95.80 %")
+    expect(visitor.page.locator("#lesson")).to_contain_text("96 %")
     visitor.click("Reset this step")
     expect(visitor.status).to_contain_text("standardized")
 
@@ -36,12 +37,12 @@ def test_presenter_mode(visit):
     visitor = visit("?lesson=iris")
     page = visitor.page
     visitor.click("Presenter mode")
-    expect(page.locator("#sidebar")).to_be_hidden()
+    expect(page.locator(".presenting")).to_be_visible()
     assert page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") > 18
     page.keyboard.press("ArrowRight")
     expect(page.locator("#lesson")).to_contain_text("2 of 4")
     page.keyboard.press("Escape")
-    expect(page.locator("#sidebar")).to_be_visible()
+    expect(page.locator("#open-controls")).to_be_visible()
 
 
 def test_arrow_keys_step_through_the_views(visit):
@@ -74,3 +75,26 @@ def test_the_cloud_follows_its_sliders(visit):
     expect(visitor.page.locator("#variance-table")).to_contain_text("1.900")
     visitor.page.reload()
     expect(visitor.page.locator("#caption-raw")).to_contain_text("−0.90")
+
+
+def test_the_arrow_keys_still_step_after_a_slider_or_a_menu(visit):
+    visitor = visit("?lesson=purpose&step=3&present=1").settled()
+    visitor.page.get_by_label("Spread of y").click()
+    visitor.settled().page.keyboard.press("ArrowRight")
+    expect(visitor.page.locator("#lesson")).to_contain_text("4 of 5")
+    visitor.go_to("?lesson=units&step=1&present=1").page.get_by_label("Its values").focus()
+    visitor.page.keyboard.press("ArrowRight")
+    expect(visitor.page.locator("#lesson")).to_contain_text("2 of 3")
+
+
+def test_a_finished_lesson_is_ticked_in_this_browser_alone(visit):
+    visitor = visit("?lesson=purpose&step=5")
+    visitor.click("Finish")
+    expect(visitor.page.locator(".lessons .next")).to_contain_text("Why eigenvectors?")
+    visitor.page.reload()
+    expect(visitor.page.locator(".lessons button").first).to_contain_text("Finished")
+    other = visit("?tab=lessons").settled().page
+    expect(other.locator(".lessons")).not_to_contain_text("Finished")
+    drawn = other.locator(".lessons img").evaluate_all("all => all.map((img) => img.naturalWidth)")
+    assert len(drawn) == len(LESSONS)
+    assert all(drawn)

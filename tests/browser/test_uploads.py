@@ -22,8 +22,7 @@ def test_dropping_a_file_draws_it(visit):
     visitor = visit().wait_for_rows(50)
     visitor.page.evaluate(TRANSFER, ["drop", NUMBERED_IRIS])
     assert (
-        visitor.wait_for_rows(150).read("rotated", "plot.layout.xaxis.title.text")
-        == "PC1 (72.77 %)"
+        visitor.wait_for_rows(150).read("rotated", "plot.layout.xaxis.title.text") == "PC1 (73 %)"
     )
     expect(visitor.status).to_contain_text("Id set aside")
 
@@ -72,7 +71,7 @@ def test_a_large_table_is_thinned_but_selected_in_full(visit, write):
     visitor = visit().wait_for_rows(50)
     visitor.upload(write(pd.DataFrame({"x": x, "y": y}).to_csv(index=False)))
     expect(visitor.wait_for_rows(40_000).status).to_contain_text("showing 5,000 of 40,000")
-    visitor.lasso("raw", [(1.5, -0.06), (1.5, 1.06), (3.2, 1.06), (3.2, -0.06)])
+    visitor.lasso("raw", [(1.5, -0.03), (1.5, 1.03), (3.1, 1.03), (3.1, -0.03)])
     expect(visitor.status).to_contain_text("10,000 rows selected")
     with visitor.page.expect_download() as download:
         visitor.status.get_by_role("link", name="Save").click()

@@ -7,7 +7,7 @@ import { angleOf, apply, direction, dot, halfTurn, minus, mix, times } from "./v
 const ORIGIN = [0, 0];
 const SNAP = 2; // degrees within which a dragged v settles on an eigenvector
 const LINED_UP = 0.05; // degrees
-const CLOUD_SIZE = 0.6; // the standard deviation along PC1, in lengths of v
+const CLOUD_SIZE = 1.2; // the distance of the furthest points, in lengths of v
 const REACH_OF_FINGER = 40; // pixels
 const CIRCLE = Array.from({ length: 121 }, (_, n) => direction(3 * n));
 /** The smallest turn that takes the line at one angle onto the line at another. */
@@ -51,17 +51,17 @@ export function mount(element) {
 
   function drawVectors() {
     const [points, v] = [drawBackground(), direction(angle)];
+    const feet = points.map((point) => times(v, dot(point, v)));
     for (const n of found) {
       const along = direction(spec.eigenAngles[n]);
       const colour = `pc-${n + 1}`;
       stage.line(times(along, -9), times(along, 9), { colour, dash: [6, 5], width: 1.5 });
-      stage.text(`PC${n + 1}`, stage.toPixel(times(along, -0.7)), { colour, bold: true });
+      const away = dot(along, v) > 0 ? -0.7 : 0.7; // or the arrows would cover the name
+      stage.text(`PC${n + 1}`, stage.toPixel(times(along, away)), { colour, bold: true });
     }
     if (spec.parts === "variance") {
-      const feet = points.map((point) => times(v, dot(point, v)));
       stage.lines(some(points.map((point, n) => [point, feet[n]])), { colour: "faint" });
       stage.line(times(v, -9), times(v, 9), { colour: "axis" });
-      stage.points(feet, { looks: [[stage.colour("text")]] }, { size: 0.6 });
     } else {
       if (spec.parts !== "product") {
         const spokes = some(CIRCLE, 31).map((start) => [start, drawnImage(start)]);
@@ -75,16 +75,19 @@ export function mount(element) {
     // Each name stands on the side away from the other arrow.
     const side = turnBetween(angle, angleOf(image(v))) < 0 ? -1.4 : 1.4;
     if (spec.parts !== "variance") {
-      stage.arrow(ORIGIN, drawnImage(v), { name: "Cv", colour: "image", aside: side, width: 2.6 });
+      const [name, aside] = [spec.imageName, side * (0.6 + spec.imageName.length / 5)];
+      stage.arrow(ORIGIN, drawnImage(v), { name, colour: "image", aside, width: 2.6 });
     }
-    stage.arrow(ORIGIN, v, { name: "v", colour: "text", aside: -side });
+    const hasShadows = spec.parts === "variance";
+    stage.arrow(ORIGIN, v, { name: "v", colour: "text", aside: -side, width: hasShadows ? 0.5 : 1 });
+    if (hasShadows) stage.points(feet, { looks: [[stage.colour("text")]] }, { size: 0.9, alpha: 0.6 });
   }
 
   function drawCurve() {
     const heights = Array.from({ length: 181 }, (_, degrees) => [degrees, variance(degrees)]);
     const peak = Math.max(...heights.map(([, height]) => height));
     curve.clear();
-    curve.look([90, 0.62 * peak], curve.unitsFor({ size: [196, 1.3 * peak] }));
+    curve.look([90, 0.7 * peak], curve.unitsFor({ size: [196, 1.5 * peak] }));
     curve.axes(["Angle of v", "Variance"], [0, 45, 90, 135, 180]);
     curve.lines([heights], { colour: "text", width: 2 });
     for (const n of found) {
@@ -103,7 +106,7 @@ export function mount(element) {
     if (!spec.eigenAngles.length) return `The cloud is round, so ${stretch} for every v.`;
     if (component >= 0) {
       const extreme = component ? "least" : "most";
-      return `Lined up: ${stretch}. This v is an eigenvector, PC${component + 1}, with the ${extreme} variance.`;
+      return `Lined up: ${stretch}. This v is an eigenvector, ${spec.whose}${component + 1}, with the ${extreme} variance.`;
     }
     const gap = Math.abs(turnBetween(angle, angleOf(image(direction(angle)))));
     const count = trail.length ? `After ${trail.length} × C, ` : "";

@@ -4,6 +4,7 @@ import { addInput } from "./parts.mjs";
 import { some, Stage } from "./stage.mjs";
 import { angleOf, covarianceAlong, direction, dot, halfTurn, minus, plus, times } from "./vectors.mjs";
 
+const NEAR_PEAK = 3; // degrees; both sides are lower only within half of this of the peak
 const REACH_OF_FINGER = 30; // pixels
 
 export function mount(element) {
@@ -88,6 +89,8 @@ export function mount(element) {
     drawCurve();
     find("#line-kept").textContent = number(variance(angle));
     find("#line-lost").textContent = number(variance(angle + 90));
+    const isPeak = [-1, 1].every((side) => variance(angle + side * NEAR_PEAK) < variance(angle));
+    find("#line-found").hidden = !isPeak || spec.answer !== null;
     find("#line-share").style.width = `${(100 * variance(angle)) / total()}%`;
   }
 

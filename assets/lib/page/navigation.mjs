@@ -89,6 +89,17 @@ export function watchOpenings() {
   }).observe(document.body, { subtree: true, childList: true });
 }
 
+/** Another tab, or another step of a lesson, starts at its top. */
+export function watchPlace() {
+  let place = null;
+  new MutationObserver(() => {
+    const [tab, step] = [document.getElementById("shell"), document.querySelector("#lesson h2")];
+    const before = place;
+    place = `${tab?.classList[0]} ${step?.textContent}`;
+    if (place !== before) for (const part of [window, document.querySelector("main")]) part?.scrollTo(0, 0);
+  }).observe(document.body, { subtree: true, childList: true });
+}
+
 // The keys of presenter mode (components/panels/frame/presenter.py). Remote clickers send Page Up/Down.
 
 const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
@@ -110,8 +121,8 @@ export function watchPresenterKeys() {
       event.preventDefault();
       event.stopPropagation();
       const inPlay = document.getElementById(STEPS[key] > 0 ? "play-next" : "play-previous");
-      const finish = STEPS[key] > 0 && document.querySelector("[data-finishes]");
-      if (finish) finish.click();
+      const onward = STEPS[key] > 0 && document.querySelector("[data-finishes], .lessons .next");
+      if (onward) onward.click();
       else if (inPlay && !document.getElementById("lesson")) inPlay.click();
       else sendEdit("advance", { by: STEPS[key] });
     },

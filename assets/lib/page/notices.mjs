@@ -57,7 +57,8 @@ export function watchTerms() {
     tip.style.top = `${above > 0 ? above : bottom + GAP}px`;
   };
   for (const type of ["pointerover", "focusin", "click"]) document.addEventListener(type, show);
-  for (const type of ["scroll", "keydown"]) {
-    document.addEventListener(type, () => (tip.hidden = true), { capture: true });
-  }
+  document.addEventListener("keydown", () => (tip.hidden = true), { capture: true });
+  // The focus may itself scroll a term into sight, and its meaning must then follow it.
+  const follow = () => show({ target: document.querySelector(".term:focus-visible") ?? document });
+  document.addEventListener("scroll", follow, { capture: true });
 }

@@ -12,6 +12,7 @@ from pca_server.state import RowPlot
 
 TIGHT = 0.05
 MOST_SHRINKING = 3
+SHAPE = np.array([1.3, 1])  # a plot's usual width and height
 
 
 class Frames(NamedTuple):
@@ -26,9 +27,11 @@ class Frames(NamedTuple):
 def shared_frames(scene: Scene) -> Frames:
     centered, rotated = own_frame(scene, "centered"), own_frame(scene, "rotated")
     size = np.maximum(np.ptp(centered, axis=0), np.ptp(rotated, axis=0))
-    room = int((size / np.ptp(centered, axis=0)).min())
-    zoom = room if room >= MOST_SHRINKING else 1
     corners = np.array([-size, size]) / 2
+    height, own_height = ((extent / SHAPE).max() for extent in (size, np.ptp(centered, axis=0)))
+    if (zoom := int(height / own_height)) < MOST_SHRINKING:
+        return Frames(centered.mean(0) + corners, rotated.mean(0) + corners, 1)
+    corners = np.array([-SHAPE, SHAPE]) * height / 2
     return Frames(centered.mean(0) + corners / zoom, rotated.mean(0) + corners, zoom)
 
 

@@ -206,11 +206,13 @@ def card(workspace: Workspace, scene: Scene) -> list[Any]:
 def caption(workspace: Workspace, scene: Scene) -> list[Any]:
     badly, choices = int(_badly_shown(workspace).sum()), workspace.view.explore
     fading = ", and fades them" if choices.fade else ""
-    parts = [
+    parts: list[Any] = [
         f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows ",
         term("badly"),
         f"{fading}.",
     ]
+    if not badly:
+        parts = [f"This plane shows all {len(scene.result.rows):,} rows well."]
     if len((arrows := biplot(scene)).tips):
         longest = f", for the {MOST_ARROWS} longest" if len(arrows.tips) > MOST_ARROWS else ""
         quantity = "weights × √λ" if choices.biplot == "columns" else "weights"

@@ -59,6 +59,11 @@ def status_line(workspace: Workspace) -> list[Any]:
     # Each entry is false where it does not apply.
     facts = [
         f"{used:,} rows" if used == read else f"{used:,} of {read:,} rows",
+        *(
+            f"only {messages.listing(messages.shorten_apart(keep.levels, 20), at_most=2)}"
+            for keep in recipe.filters
+            if not set(keep.levels) >= set(workspace.table.groups(keep.column).levels)
+        ),
         f"{len(analysis.active):,} columns",
         recipe.pivot and "pivoted",
         recipe.transpose and "transposed",

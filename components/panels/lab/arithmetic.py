@@ -9,7 +9,7 @@ from components.figures.base.formats import location, number
 from components.figures.base.scene import Scene
 from components.framework.edits import edit
 from components.panels.lab.rows import chosen_row, filled_cells, row_chooser, row_picker
-from components.widgets import component_name, select, table
+from components.widgets import bar_behind, component_name, select, table
 from components.workspace import Workspace
 from pca_core.blocks import Mask
 from pca_core.pca.result import component_names
@@ -58,14 +58,6 @@ def _terms(scene: Scene, row: int, component: int, filled: Mask) -> html.Div:
     head = ["Column", "x", "− mean", *([f"/ {divisor}"] if divisor else []), "× weight", "= term"]
     gap, largest = [""] * (len(head) - 2), np.abs(terms).max() or 1
 
-    def with_bar(term: float) -> html.Span:
-        left, right = sorted([50, 50 + 50 * term / largest])
-        return html.Span(
-            number(term),
-            className="term-bar",
-            style={"--from": f"{left:.1f}%", "--to": f"{right:.1f}%"},
-        )
-
     rows: list[list[Any]] = [
         [
             [
@@ -76,7 +68,7 @@ def _terms(scene: Scene, row: int, component: int, filled: Mask) -> html.Div:
             location(centered.mean[n], centered.sd[n]),
             *([number(centered.divisor[n])] if divisor else []),
             number(weights[n]),
-            with_bar(terms[n]),
+            bar_behind(number(terms[n]), terms[n] / largest),
         ]
         for n in listed
     ]

@@ -1,6 +1,5 @@
 """Why eigenvectors: turn v, and see Cv. `assets/lib/lab/eigenvector.mjs` does the turning."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,11 @@ from dash import html
 
 from components.figures.base.formats import number
 from components.figures.base.scene import Scene
-from components.framework.edits import button, edit
+from components.framework.edits import edit
 from components.glossary import term
+from components.panels.lab import eigenvector_weights
 from components.panels.lab.pair import Pair
-from components.widgets import canvas, live
+from components.widgets import canvas, live, segmented
 from components.workspace import Workspace
 from pca_core.blocks import Floats
 from pca_core.pca.orientation import tied_with_next
@@ -22,14 +22,20 @@ LONGEST_IMAGE = 2  # in lengths of v
 
 
 @edit
-def work_through(workspace: Workspace) -> State:
-    """Open the mathematics of the eigenvectors, with the numbers of all the columns."""
-    return replace(
-        workspace.with_view(enlarged="centered", math=("centered",), play=None), tab="steps"
-    )
+def use_all_columns(workspace: Workspace, value: bool) -> State:
+    return workspace.with_lab(all_columns=value)
 
 
 def layout(workspace: Workspace, scene: Scene) -> html.Div:
+    if (count := len(scene.result.columns)) == 2:
+        return _in_a_plane(workspace, scene, None)
+    choices = {False: "Two columns", True: f"All {count:,} columns"}
+    has_all = workspace.view.lab.all_columns
+    switch = html.Div(segmented(use_all_columns, choices, has_all), className="extra")
+    return (eigenvector_weights.layout if has_all else _in_a_plane)(workspace, scene, switch)
+
+
+def _in_a_plane(workspace: Workspace, scene: Scene, switch: html.Div | None) -> html.Div:
     pair = Pair.as_analyzed(workspace)
     lab, pair_fit = workspace.view.lab, pair.fit
     covariance, eigenvalues = (
@@ -38,10 +44,13 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
     )
     magnification, pc1 = _magnification(eigenvalues[0]), line_angles(pair_fit).pc1
     is_round = bool(tied_with_next(eigenvalues).any())
+    points = pair_fit.centered.take(scene.drawn)
     spec = {
-        "points": pair_fit.centered.take(scene.drawn) / np.sqrt(eigenvalues[0]),
+        "points": points / min(np.hypot(*points.T).max(), 4 * np.sqrt(eigenvalues[0])),
+        "whose": "PC" if switch is None else "this pair's PC",
         "covariance": covariance,
         "magnification": magnification,
+        "imageName": "Cv" if magnification == 1 else f"Cv × {number(magnification, 1)}",
         "eigenAngles": [] if is_round else [pc1, (pc1 + 90) % 180],
         "titles": pair.titles,
         "firstAngle": pc1 if lab.revealed else round(pc1 + 70, -1) % 180,
@@ -59,7 +68,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         " matrix C carries it to Cv. Where do the two line up?",
     ]
     beside = [
-        html.P(invitation, className="extra"),
+        switch,
         html.Div(_product(covariance), className="product", hidden=not has_image),
         html.P(id="vector-verdict", role="status", hidden=not has_image),
         html.P(
@@ -77,14 +86,17 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             ],
             className="toolbar",
         ),
-        pair.chooser(button("See Cv = λv for the whole table", work_through)),
+        pair.chooser(),
     ]
     note = "The grey cloud is the centered data, sized to fit."
     if has_image and magnification != 1:
-        note += f" Cv is drawn at {number(magnification, 1)} times its length."
+        note += f" So is Cv: it is drawn at {number(magnification, 1)} times its length."
     about = "The centered points, a direction v of length 1, and Cv. Their numbers follow."
     parts = [
-        html.Div([canvas(about), html.P(note, className="aside")], className="main"),
+        html.Div(
+            [html.P(invitation, className="extra"), canvas(about), html.P(note, className="aside")],
+            className="main",
+        ),
         html.Div(beside, className="beside"),
     ]
     return live("eigenvector", spec, parts, scene.screen, "card experiment without-groups")

@@ -87,6 +87,13 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             className="sum",
         ),
         canvas("Variance kept against angle, as far as you have explored", "curve"),
+        html.P(
+            "No other line keeps more: you have found PC1.",
+            id="line-found",
+            className="pc pc-1",
+            role="status",
+            hidden=True,
+        ),
         html.P(answer, id="line-answer"),
         html.Div(
             switch("Show both regression lines", show_regressions, lab.regressions),

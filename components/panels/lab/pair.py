@@ -55,7 +55,11 @@ class Pair:
     def chooser(self, *remark: Any) -> html.Div:
         """Return the controls that choose the two columns, and a note on whose PCA this is."""
         count = len(self.workspace.analysis.active)
-        opening = f"This is the PCA of just two of the {count:,} columns. " if count > 2 else ""
+        opening = (
+            f"This PCA has just two of the {count:,} columns, so it differs from the table's. "
+            if count > 2
+            else ""
+        )
         parts = [
             html.Div(pair_fields(self.workspace), className="pair-fields"),
             html.P([f"{opening}{self.treatment} ", *remark], className="aside"),

@@ -23,7 +23,7 @@ from pca_server.state import Axes, State
 
 SIDES: dict[Scale, str] = {"center": "Unscaled", "standardize": "Standardized"}
 FACTORS = {
-    power: "as it is" if not power else f"{'×' if power > 0 else '÷'} {brief(10 ** abs(power))}"
+    power: "unchanged" if not power else f"{'×' if power > 0 else '÷'} {brief(10 ** abs(power))}"
     for power in (-6, -3, -2, -1, 0, 1, 2, 3, 6)
 }
 
@@ -62,7 +62,7 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
             choose_unit_column,
             workspace.analysis.active[_column(workspace)],
         ),
-        select("Its numbers", change_unit, FACTORS, lab.unit_power),
+        select("Its values", change_unit, FACTORS, lab.unit_power),
         switch("Subtract the mean", set_centering, lab.centering),
     ]
     sides = []

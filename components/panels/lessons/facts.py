@@ -10,7 +10,6 @@ from components.figures.base.formats import number, rough_percent
 from components.figures.base.projection import Projection
 from components.panels.lab.pair import Pair
 from components.panels.lab.units import in_other_unit
-from components.panels.steps.meaning import ends_of
 from components.workspace import Workspace
 from pca_core.statistics.experiments import Angles, line_angles
 from pca_core.statistics.groups import share_between
@@ -59,15 +58,6 @@ class Facts:
     @property
     def cumulative(self) -> dict[int, str]:
         return _by_component(self._result.shares.cumsum(), rough_percent)
-
-    @property
-    def low_end(self) -> dict[int, str]:
-        """What the rows at the low end of each plotted component are like."""
-        return {n + 1: ends_of(self._workspace, n).low for n in self._workspace.projection.shown}
-
-    @property
-    def high_end(self) -> dict[int, str]:
-        return {n + 1: ends_of(self._workspace, n).high for n in self._workspace.projection.shown}
 
     @property
     def above_one(self) -> int:

@@ -42,9 +42,9 @@ def centered_caption(scene: Scene) -> Caption:
     if len(result.columns) > 2:
         zoom = 1 if scene.view.origin else shared_frames(scene).zoom
         return [
-            term("Shadows", "shadow"),
-            f" of arrows that are perpendicular in all {len(result.columns):,} dimensions",
-            f", at {zoom:,}× the scale of view 3. " if zoom > 1 else ". ",
+            f"The arrows point through all {len(result.columns):,} columns; these are their ",
+            term("shadows", "shadow"),
+            f", zoomed in {zoom:,}×. " if zoom > 1 else ". ",
             button("PCA of only these two", analyze_pair_only),
         ]
     lengths = " and ".join(number(arrow.sd, 2) for arrow in scene.projection.arrows("centered"))

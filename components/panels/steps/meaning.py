@@ -1,5 +1,6 @@
 """What the plotted components mean for this table: their ends in words, and their main columns."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -15,13 +16,19 @@ from pca_core.statistics.axis_ends import Ends, axis_ends, main_columns
 from pca_core.statistics.descriptions import is_curve
 from pca_server.state import State
 
-MOST_BARS = 4
+MOST_BARS, IN_FULL_LIST = 4, 30
 ARROWS = [("←", "→"), ("↓", "↑")]  # for the component across, and the one up
 
 
 @edit
 def ask_why_eigenvectors(workspace: Workspace) -> State:
-    return replace(workspace.state, tab="lab", experiment="eigenvector")
+    state = workspace.with_lab(all_columns=len(workspace.analysis.active) > 2, multiplied=None)
+    return replace(state, tab="lab", experiment="eigenvector")
+
+
+@edit
+def list_weights(workspace: Workspace) -> State:
+    return workspace.with_view(enlarged="rotated", math=())
 
 
 def ends_of(workspace: Workspace, component: int) -> Ends:
@@ -32,13 +39,18 @@ def ends_of(workspace: Workspace, component: int) -> Ends:
 
 
 def card(workspace: Workspace, scene: Scene) -> html.Section:
+    count = len(scene.result.columns)
     heading = [
         html.H2(["What the ", term("components", "component"), " mean"]),
-        html.Span(["Their ", term("weights", "weight"), " are eigenvectors."], className="aside"),
-        button("Why?", ask_why_eigenvectors),
+        button(f"{MOST_BARS} of {count:,} weights: see more", list_weights)
+        if count > MOST_BARS
+        else None,
+        button("Why eigenvectors?", ask_why_eigenvectors),
     ]
     parts = [html.Div(heading, className="view-heading"), components(workspace, scene)]
-    return html.Section(parts, id="meanings", className="card")
+    return html.Section(
+        parts, id="meanings", className="card" if workspace.is_example else "card own"
+    )
 
 
 def components(workspace: Workspace, scene: Scene, most_bars: int = MOST_BARS) -> html.Div:
@@ -47,11 +59,15 @@ def components(workspace: Workspace, scene: Scene, most_bars: int = MOST_BARS) -
     for component, (down, up) in zip(scene.projection.shown, ARROWS, strict=False):
         low, high = ends_of(workspace, component)
         ends = [
-            html.Span(f"{down}\xa0{low}"),
+            html.Span(_breakable(f"{down}\xa0{low}")),
             component_name(component),
-            html.Span(f"{high}\xa0{up}"),
+            html.Span(_breakable(f"{high}\xa0{up}")),
         ]
-        bars = _bars(scene, component, most_bars)
+        bars = html.Div(
+            _bars(scene, component, most_bars),
+            className="weights",
+            tabIndex=0 if most_bars > MOST_BARS else None,
+        )
         parts.append(html.Div([html.Div(ends, className="ends"), bars]))
     return html.Div(parts, className="meanings")
 
@@ -63,7 +79,7 @@ def _bars(scene: Scene, component: int, most: int) -> html.Table:
     for n in listed:
         length = {"--length": f"{abs(weights[n] / weights[listed[0]]):.3f}"}
         bar: list[Any] = [html.I(style=length), messages.fixed(weights[n], sign="+")]
-        cells: list[Any] = [html.Th(scene.column_names[n], scope="row"), html.Td(bar)]
+        cells: list[Any] = [html.Th(_breakable(scene.column_names[n]), scope="row"), html.Td(bar)]
         rows.append(html.Tr(cells, className="negative" if weights[n] < 0 else None))
     colour = {"--tint": f"var(--pc-{component + 1}, var(--muted))"}
     which = (
@@ -71,3 +87,8 @@ def _bars(scene: Scene, component: int, most: int) -> html.Table:
     )
     title = f"{which} weights of PC{component + 1}"
     return html.Table(html.Tbody(rows), className="signed-bars", style=colour, title=title)
+
+
+def _breakable(text: str) -> list[Any]:
+    """Let a line break after an underscore, rather than in the middle of a word."""
+    return [part for piece in re.split("(?<=_)", text) for part in (html.Wbr(), piece)][1:]

@@ -16,7 +16,7 @@ from components.figures.rotated import rotated_figure
 from components.figures.scores import biplot
 from components.figures.scree import scree_figure
 from components.framework.edits import button, calls, edit
-from components.glossary import term
+from components.glossary import MEANINGS, term
 from components.panels.steps import captions, mathematics, meaning
 from components.panels.steps.legend import about_and_legend
 from components.widgets import AnyFigure, aria, component_name, graph, icon, table
@@ -114,7 +114,7 @@ def enlarged_layout(workspace: Workspace, scene: Scene, step: PartName) -> html.
     if math := _math(scene, step):
         beside.append(html.Div(math, id=f"math-{step}", className="math"))
     elif step == "rotated" and (workspace.view.meaning or not place):
-        beside.append(meaning.components(workspace, scene, most_bars=7))
+        beside.append(meaning.components(workspace, scene, most_bars=meaning.IN_FULL_LIST))
     parts = [
         html.Div(_heading(workspace, step), className="view-heading extra"),
         html.Div(plot, className="main"),
@@ -176,7 +176,7 @@ def _heading(workspace: Workspace, step: PartName) -> list[Any]:
     )
     order = html.Span(list(STEPS).index(step) + 1, className="step-number")
     return [
-        html.H2([order, title]),
+        html.H2([order, term(title, title.lower()) if title.lower() in MEANINGS else title]),
         toggle if STEPS[step].math else None,
         None if workspace.view.enlarged else larger,
     ]

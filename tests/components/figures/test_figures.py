@@ -28,7 +28,8 @@ def assert_draws(workspace):
     for panel in FOUR_VIEWS:
         figure = panel.figure(scene)
         assert figure.layout["meta"]["rows"] == len(workspace.analysis.rows)
-        assert np.isfinite(figure.layout["yaxis"]["range"]).all()
+        axis = figure.layout["yaxis"]
+        assert np.isfinite(axis.get("range") or [*axis["autorangeoptions"].values()]).all()
         # "malignant" is a group in one of the examples.
         assert "nan" not in str(panel.caption(scene)).replace("malignant", "")
         assert panel.math(scene)
@@ -72,7 +73,7 @@ def test_the_ellipse_is_one_standard_deviation_out():
 
 
 def test_both_themes_are_read_from_the_style_sheet():
-    assert len(LIGHT.components) == len(DARK.components) == 4
+    assert len(LIGHT.components) == len(DARK.components) == 2
     assert LIGHT.paper != DARK.paper
     assert LIGHT.positive == DARK.positive  # which the dark theme does not repeat
 

@@ -5,9 +5,11 @@ from numpy.testing import assert_allclose
 
 from components.panels.data.columns import found_columns, search_columns, set_role_of_found
 from components.panels.data.shape import set_transposed
-from components.panels.frame import sidebar
+from components.panels.frame import sidebar, status
 from components.panels.steps.captions import analyze_pair_only
 from components.panels.steps.views import select_rows
+from pca_core.analysis import why_dropped
+from pca_core.examples import EXAMPLES
 
 BOX = ((0, -99), (99, -99), (99, 99), (0, 99))
 
@@ -81,3 +83,26 @@ def test_keeping_no_group_says_what_to_do(example, after):
     assert 'Tick a group of "species"' in str(
         after(example("setosa"), sidebar.tick_group, 4, 0, False).problem
     )
+
+
+def test_rows_can_be_kept_by_two_columns_at_once(example, after):
+    workspace = example("penguins")
+    species, sex = (workspace.table.names.index(name) for name in ("species", "sex"))
+    for level in (0, 1):
+        workspace = after(workspace, sidebar.tick_group, species, level, False)
+    workspace = after(workspace, sidebar.filter_by, sex)
+    for level, name in enumerate(workspace.table.groups(sex).levels):
+        workspace = after(workspace, sidebar.tick_group, sex, level, name == "female")
+    penguins = pd.read_csv(EXAMPLES["penguins"].path)
+    wanted = penguins.query("species == 'Gentoo' and sex == 'female'").index.tolist()
+    assert workspace.analysis.rows.tolist() == wanted
+    assert after(workspace, sidebar.filter_by, species).analysis.rows.tolist() == wanted
+    male = penguins.query("species == 'Gentoo' and sex == 'male'").index[0]
+    assert why_dropped(workspace.analysis, male) == 'its "sex" is not kept'
+
+
+def test_one_undo_follows_a_double_click_on_exclude(example, after):
+    workspace = after(example("iris"), select_rows, "rotated", BOX)
+    for change in (status.exclude_selection, status.exclude_selection, status.undo_exclusion):
+        workspace = after(workspace, change)
+    assert len(workspace.analysis.rows) == 150

@@ -140,7 +140,7 @@ def test_a_report_changes_nothing_that_a_later_page_is_made_of(example):
     """Otherwise two workers would send different pages, and each turn would redraw everything."""
     workspace = example("iris")
     report(workspace, downloads.export_of(workspace))
-    layout = to_json(views.layout(workspace, workspace.scene))
+    layout = to_json(views.layout(workspace, workspace.scene, None))
     assert layout.count("responsive") == layout.count('"type":"Graph"') == len(views.STEPS)
 
 

@@ -33,8 +33,14 @@ def test_a_step_names_only_parts_that_exist(name, index):
 @pytest.mark.parametrize(
     ("name", "step", "fact", "low", "high"),
     [
-        ("setosa", 2, "covariance", 0.1003, 0.1003),
-        ("iris", 2, "share[1]", 72.77, 72.77),
+        ("eigenvectors", 3, "eigenvalue[1]", 0.236, 0.236),
+        ("naming", 1, "weight[1][flipper length (mm)]", 0.55, 1),
+        ("naming", 1, "weight[1][body mass (g)]", 0.5, 1),
+        ("naming", 2, "weight[2][bill depth (mm)]", 0.5, 1),
+        ("naming", 2, "weight[2][bill length (mm)]", 0.5, 1),
+        ("naming", 1, "weight[1][bill depth (mm)]", -1, -0.3),
+        ("setosa", 2, "covariance", 0.1, 0.1),
+        ("iris", 2, "share[1]", 73, 73),
         ("regression", 2, "y_on_x", 0, 42),
         ("regression", 3, "angle", 48, 48),
         ("units", 1, "unscaled_weight[1][body mass (g)]", 0.99, 1),

@@ -6,7 +6,13 @@ from numpy.testing import assert_allclose
 from pca_core import fit
 from pca_core.examples import EXAMPLES
 from pca_core.examples.synthetic import Shape
-from pca_core.statistics.experiments import fit_in_other_unit, fit_pair, line_angles, rebuild_row
+from pca_core.statistics.experiments import (
+    fit_in_other_unit,
+    fit_pair,
+    line_angles,
+    rebuild_row,
+    times_covariance,
+)
 
 IRIS = pd.read_csv(EXAMPLES["iris"].path).iloc[:, :4]
 PAIR = np.array([1, 0])
@@ -14,7 +20,7 @@ PAIR = np.array([1, 0])
 
 def test_the_three_lines_of_setosa():
     x, y = IRIS[:50].iloc[:, PAIR].to_numpy().T
-    angles = line_angles(fit_pair(fit(IRIS[:50]), PAIR, {}))
+    angles = line_angles(fit_pair(fit(IRIS[:50]), PAIR, np.ones(2), {}))
     assert angles.pc1 == pytest.approx(42.021595)
     assert np.tan(np.radians(angles.y_on_x)) == pytest.approx(np.polyfit(x, y, 1)[0])
     assert 1 / np.tan(np.radians(angles.x_on_y)) == pytest.approx(np.polyfit(y, x, 1)[0])
@@ -22,7 +28,7 @@ def test_the_three_lines_of_setosa():
 
 def test_moving_adding_and_removing_points_leaves_the_table_alone():
     result, points = fit(IRIS), IRIS.iloc[:, PAIR].to_numpy()
-    changed = fit_pair(result, PAIR, {0: (9, 1), 1: None, 150: (0, 0)})
+    changed = fit_pair(result, PAIR, np.ones(2), {0: (9, 1), 1: None, 150: (0, 0)})
     wanted = np.cov(np.vstack([[9, 1], points[2:], [0, 0]]).T)
     assert_allclose(changed.eigenvalues, np.linalg.eigvalsh(wanted)[::-1])
     assert_allclose(result.centered.values, IRIS)
@@ -59,3 +65,12 @@ def test_the_cloud_has_the_shape_asked_for():
     assert (len(frame), frame["x"].corr(frame["y"]), frame["y"].std()) == pytest.approx(
         (40, -0.35, 2.5)
     )
+
+
+@pytest.mark.parametrize("rows", [150, 3])
+def test_multiplying_by_the_covariance_matrix(rows):
+    table, v = IRIS[-rows:], np.array([1, 0, -2, 0.5])
+    result, covariance = fit(table, "center"), table.cov().to_numpy()
+    assert_allclose(times_covariance(result, v), covariance @ v)
+    thrice, wanted = times_covariance(result, v, 3), covariance @ covariance @ covariance @ v
+    assert_allclose(thrice / np.linalg.norm(thrice), wanted / np.linalg.norm(wanted))

@@ -185,6 +185,19 @@ def test_bootstrap_intervals_have_the_width_that_theory_gives():
     assert not retention.blurred_pairs(result)
 
 
+def test_eigenvalues_that_resampling_inflates_get_no_interval():
+    found = resample(fit(EXAMPLES["noise"].table().to_frame()), seconds=600)
+    assert found.eigenvalues.size == 0
+    assert found.resamples == 500
+
+
+def test_the_intervals_that_are_given_hold_their_own_eigenvalue():
+    result = fit(WINE)
+    low, high = resample(result, seconds=600).eigenvalues
+    assert len(low) >= 2
+    assert ((low < result.eigenvalues[: len(low)]) & (result.eigenvalues[: len(low)] < high)).all()
+
+
 def test_with_no_time_there_are_no_intervals():
     found = resample(fit(WINE), seconds=1e-9)
     assert (found.noise.size, found.eigenvalues.size) == (0, 0)
@@ -214,6 +227,7 @@ def test_a_component_in_words():
     )
     assert "rises with flipper length (mm), body mass (g) and bill length (mm)" in sentence
     assert sentence.endswith(
-        "falls with bill depth (mm); and it separates species (η² = "
-        f"{FACTOMINER.loc['eta2'].iloc[0]:.2f})."
+        "falls with bill depth (mm); and it separates species "
+        f"({100 * FACTOMINER.loc['eta2'].iloc[0]:.0f}\xa0% of its variance lies "
+        "between the groups)."
     )

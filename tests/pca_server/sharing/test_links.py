@@ -54,7 +54,7 @@ def test_an_example_needs_no_disk(site, open_site):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_shared_example_is_short(backend, name):
-    assert len(full_link(example_state(Source("example", name)), backend)) < 200
+    assert len(full_link(example_state(Source("example", name)), backend)) < 220
 
 
 def test_an_example_can_be_changed_back_to_the_defaults(backend):
