@@ -13,8 +13,8 @@ MEANINGS = {
     "communality": "The share of a column's variance that the kept components hold.",
     "cos2": "How well a row or a column is shown: the share of its squared length that lies "
     "along these components.",
-    "badly": "Most of such a row's difference from the mean lies along other components, so this "
-    "plot hides it: its cos² is under 0.5.",
+    "off this plane": "Most of such a row's difference from the mean lies along other components, "
+    "so this plot hides it: its cos² is under 0.5.",
     "weight": "How much of a column goes into a component. A row's score is the sum of its "
     "centered values, each times its weight.",
     "bootstrap": "The PCA is redone on rows drawn at random, with replacement. An interval holds "

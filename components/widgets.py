@@ -4,6 +4,7 @@ A control takes an `@edit` function (components/framework/edits.py), which is ca
 control's value and with any further keyword `arguments`.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -159,6 +160,11 @@ def live(name: str, spec: Props, children: list[Any], screen: Screen, style: str
     # The screen is included so that a change of theme is a change of spec, and redraws.
     data: dict[str, Any] = {"data-live": name, "data-spec": to_json(spec | {"screen": screen})}
     return html.Div(children, id=f"live-{name}", className=style, **data)
+
+
+def breakable(text: str) -> list[Any]:
+    """Let a line break after an underscore, rather than in the middle of a word."""
+    return [part for piece in re.split("(?<=_)", text) for part in (html.Wbr(), piece)][1:]
 
 
 def bar_behind(text: str, share: float) -> html.Span:

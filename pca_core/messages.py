@@ -55,7 +55,9 @@ def shorten_apart(names: Iterable[str], length: int = 40) -> list[str]:
         word_start = group[0].rfind(" ", max(shared - 6, 0), shared) + 1 or shared
         if word_start > length // 3:
             opening = shorten(group[0][: length // 3], length)
-            rests = shorten_apart((name[word_start:] for name in group), max(2 * length // 3, 14))
+            rests = shorten_apart(
+                (name[word_start:] for name in group), max(2 * length // 3 - 1, 11)
+            )
             short |= {name: f"{opening}…{rest}" for name, rest in zip(group, rests, strict=True)}
     return [short[name] for name in names]
 

@@ -20,7 +20,7 @@ def centered_figure(scene: Scene) -> Figure:
         scene,
         "centered",
         projection.points("centered", scene.drawn),
-        titles=[f"{escape(name)} {TREATMENT[scene.result.scale]}" for name in titles(scene, 20)],
+        titles=[f"{escape(name)} {TREATMENT[scene.result.scale]}" for name in titles(scene, 18)],
         box=box,
         same_scale=True,
         **overlay(projection.arrows("centered"), outline, box, theme, suffix),

@@ -28,7 +28,7 @@ def raw_figure(scene: Scene) -> Figure:
     )
 
 
-def titles(scene: Scene, length: int = 28) -> list[str]:
+def titles(scene: Scene, length: int = 26) -> list[str]:
     """The two plotted columns' names, with any transform around them, as in "log10(mass)"."""
     recipe = scene.projection.analysis.recipe
     pattern = {"none": "{}", "log10": "log10({})", "log2p1": "log2({} + 1)"}[recipe.log]

@@ -9,7 +9,7 @@ import numpy as np
 from pca_core import messages
 from pca_core.blocks import Floats, Indices
 
-MOST_NAMED, LONGEST_PHRASE = 3, 60
+MOST_NAMED, LONGEST_PHRASE = 3, 56
 STRONG = 0.6  # of the largest weight
 # The words for less and for more of a quantity, by the last word of a column's name.
 COMPARATIVES = {
@@ -68,9 +68,14 @@ def axis_ends(names: Sequence[str], weights: Floats, along_curve: bool = False) 
             if along_curve
             else _wordings(named)
         )
-        rest = 0 if along_curve else strong - len(columns)
-        more = f" (+{rest:,}\N{NO-BREAK SPACE}more)" if rest > 1 else ""
-        ends = Ends(*(_phrase(words, side.tolist()) + more for side in (~rises, rises)))
+        unnamed = np.delete(weights * is_strong, columns)
+        rising, falling = (
+            (0, 0) if along_curve else (int((unnamed * sign > 0).sum()) for sign in (1, -1))
+        )
+        ends = Ends(
+            _phrase(words, (~rises).tolist(), {"lower": rising, "higher": falling}),
+            _phrase(words, rises.tolist(), {"higher": rising, "lower": falling}),
+        )
         if max(map(len, ends)) <= LONGEST_PHRASE:
             break
     return ends
@@ -105,7 +110,7 @@ def _is_noun(word: str) -> bool:
     )
 
 
-def _phrase(words: list[Wording], is_more: list[bool]) -> str:
+def _phrase(words: list[Wording], is_more: list[bool], unnamed: dict[str, int]) -> str:
     """Say each word once: "longer and wider petal", or "longer bill and flipper, heavier body"."""
     comparatives: dict[str, list[str]] = {}
     for (pair, subject), more in zip(words, is_more, strict=True):
@@ -114,5 +119,9 @@ def _phrase(words: list[Wording], is_more: list[bool]) -> str:
     subjects: dict[str, list[str]] = {}
     for subject, several in comparatives.items():
         subjects.setdefault(messages.listing(several), []).append(subject)
+    counts = {word: count for word, count in unnamed.items() if count > 1}
+    for word in counts.keys() & subjects.keys():
+        subjects[word].append(f"{counts.pop(word):,} more")
     parts += [f"{said} {messages.listing(things)}" for said, things in subjects.items()]
+    parts += [f"{count:,} more {word}" for word, count in counts.items()]
     return ("; " if any("," in part for part in parts) else ", ").join(parts)

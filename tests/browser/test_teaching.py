@@ -92,9 +92,20 @@ def test_a_finished_lesson_is_ticked_in_this_browser_alone(visit):
     visitor.click("Finish")
     expect(visitor.page.locator(".lessons .next")).to_contain_text("Why eigenvectors?")
     visitor.page.reload()
-    expect(visitor.page.locator(".lessons button").first).to_contain_text("Finished")
+    expect(visitor.page.locator(".lessons .card").first).to_contain_text("Finished")
     other = visit("?tab=lessons").settled().page
     expect(other.locator(".lessons")).not_to_contain_text("Finished")
     drawn = other.locator(".lessons img").evaluate_all("all => all.map((img) => img.naturalWidth)")
     assert len(drawn) == len(LESSONS)
     assert all(drawn)
+
+
+def test_the_first_chapter_ends_at_one_s_own_table(visit, write):
+    visitor = visit().settled()
+    for name in ("purpose", "eigenvectors", "naming"):
+        visitor.go_to(f"?lesson={name}&step={len(LESSONS[name].steps)}").click("Finish")
+        expect(visitor.page.locator(".lessons")).to_be_visible()
+    with visitor.page.expect_file_chooser() as choosing:
+        visitor.click("Open my table")
+    choosing.value.set_files(write("height,weight\n1.5,50.5\n1.7,71.2\n1.8,75.9\n"))
+    expect(visitor.page.locator("#meanings")).to_contain_text("taller, heavier")

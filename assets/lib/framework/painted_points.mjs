@@ -94,11 +94,14 @@ function painterOf(image, layout, trace, isIncluded, look) {
   const marker = { ...trace.marker, ...look };
   const [frame, colourOf] = [[left, top, right, bottom], coloursOf(marker)];
   const { symbol, size, opacity } = marker;
-  let [name, covered] = [null, null];
+  let [name, width, covered] = [null, null, null];
   return (layer) => {
     for (let n = layer; n < trace.x.length; n += LAYERS) {
       if (trace.x[n] === null || !isIncluded(n)) continue;
-      if (name !== at(symbol, n)) covered = stamp((name = at(symbol, n)), size * devicePixelRatio);
+      if (name !== at(symbol, n) || width !== at(size, n)) {
+        [name, width] = [at(symbol, n), at(size, n)];
+        covered = stamp(name, Math.min(width * devicePixelRatio, 48));
+      }
       const x = Math.floor(left + ((trace.x[n] - x0) / (x1 - x0)) * (right - left));
       const y = Math.floor(bottom - ((trace.y[n] - y0) / (y1 - y0)) * (bottom - top));
       blend(image, frame, covered, x, y, colourOf(n), at(opacity, n));

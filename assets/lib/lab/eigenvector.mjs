@@ -63,7 +63,12 @@ export function mount(element) {
       stage.lines(some(points.map((point, n) => [point, feet[n]])), { colour: "faint" });
       stage.line(times(v, -9), times(v, 9), { colour: "axis" });
     } else {
-      if (spec.parts !== "product") {
+      if (spec.parts === "product") {
+        // Each row z pulls with z (z·v), and Cv is the average of those pulls.
+        const rows = some(spec.points).map((point) => times(point, spec.cloudRadius));
+        const pulls = rows.map((z) => [ORIGIN, times(z, dot(z, v) * spec.magnification)]);
+        stage.lines(pulls, { colour: "image", alpha: 0.3 });
+      } else {
         const spokes = some(CIRCLE, 31).map((start) => [start, drawnImage(start)]);
         stage.lines(spokes, { colour: "image", alpha: 0.2 });
         stage.lines([CIRCLE.map(drawnImage)], { colour: "image", width: 1.5, fill: 0.05 });
@@ -78,9 +83,9 @@ export function mount(element) {
       const [name, aside] = [spec.imageName, side * (0.6 + spec.imageName.length / 5)];
       stage.arrow(ORIGIN, drawnImage(v), { name, colour: "image", aside, width: 2.6 });
     }
-    const hasShadows = spec.parts === "variance";
+    const hasShadows = ["variance", "product"].includes(spec.parts);
     stage.arrow(ORIGIN, v, { name: "v", colour: "text", aside: -side, width: hasShadows ? 0.5 : 1 });
-    if (hasShadows) stage.points(feet, { looks: [[stage.colour("text")]] }, { size: 0.9, alpha: 0.6 });
+    if (hasShadows) stage.points(feet, { looks: [[stage.colour("text")]] }, { size: spec.parts === "product" ? 0.45 : 0.8, alpha: 0.5 });
   }
 
   function drawCurve() {

@@ -59,7 +59,7 @@ async function upload([file, ...others], edit) {
     const id = response?.id;
     if (id) keepKey(id, request.getResponseHeader(KEY_HEADER));
     if (id && (edit || status === 200)) {
-      sendEdit(edit ?? "open_upload", { value: id, files: 1 + others.length });
+      sendEdit(edit || "open_upload", { value: id, files: 1 + others.length });
     } else {
       showFailure(file.name, explain(status, response), id);
       if (id) refresh(); // to list it among this browser's uploads

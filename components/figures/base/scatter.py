@@ -19,6 +19,8 @@ from pca_core.blocks import Floats, Indices
 from pca_server.state import RowPlot
 
 MARGIN_SHARE = 0.1
+ROOMY_TITLE = 22  # characters
+PILED = 5  # rows to a spot, on average, from which a marker's size tells how many it holds
 MOST_SVG_POINTS = 200  # more are left to assets/lib/framework/painted_points.mjs
 
 
@@ -44,6 +46,8 @@ def scatter(
         axis(title, theme, colour, autorangeoptions={"minallowed": low, "maxallowed": high})
         for title, colour, (low, high) in zip(titles, title_colours, box.T.tolist(), strict=True)
     )
+    # A plot may be low, so a long title gets smaller type rather than lose its end.
+    y["title"]["font"]["size"] *= max(min(1, ROOMY_TITLE / len(titles[1] or " ")), 0.75)
     thinning = scene.thinning
     shown = np.where(thinning.is_shown(kind)[:, None], points, np.nan) if thinning else points
     traces = [*row_traces(scene, shown, titles), *shape_keys(scene)]
@@ -126,6 +130,18 @@ def bounding_box(*clouds: Floats, margin: float = MARGIN_SHARE) -> Floats:
     return np.array([low - margin * extent, high + margin * extent])
 
 
+def pile_sizes(points: Floats) -> Floats | None:
+    """How much to enlarge each marker so that its area counts its rows, as for survey answers.
+
+    It is None where few rows share a spot.
+    """
+    spots, _ = pd.factorize(points[:, 0] + 1j * points[:, 1], use_na_sentinel=False)
+    counts = np.bincount(spots)
+    if len(points) < PILED * len(counts) or np.isnan(points).any():
+        return None
+    return np.asarray(3.5 * np.sqrt(counts / counts.max()).clip(0.15))[spots]
+
+
 def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
     """One trace of markers for each colour, holding the drawn rows that have it."""
     analysis, colouring, drawn = scene.projection.analysis, scene.colouring, scene.drawn
@@ -138,6 +154,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
     labels = np.array(scene.names, object) if is_named else None
     name = f"<b>{scene.name_kind}%{{{'text' if is_named else 'customdata'}}}</b>"
 
+    piles = pile_sizes(points)
     traces = []
     group_names = literals(swatch.name for swatch in colouring.swatches)
     for index, (swatch, group) in enumerate(zip(colouring.swatches, group_names, strict=True)):
@@ -165,6 +182,9 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
                 "showscale": False,
             }
             about = f"<br>{scene.colour_title}: %{{marker.color:.6~r}}"
+        selected_size = marker["size"] + 1.5
+        if piles is not None:
+            marker["size"] = (marker["size"] * piles[members]).round()
         if scene.shapes is not None:
             marker["symbol"] = scene.shapes[members]
         if (imputed := analysis.imputed[rows]).any():
@@ -189,7 +209,7 @@ def row_traces(scene: Scene, points: Floats, titles: list[str]) -> list[Trace]:
                 selectedpoints=np.flatnonzero(scene.selected[analysis.rows[rows]]).tolist()
                 if scene.has_selection
                 else None,
-                selected={"marker": {"opacity": 1, "size": marker["size"] + 1.5}},
+                selected={"marker": {"opacity": 1, "size": selected_size}},
                 # A crowd of faint points adds up to a strong colour, so they also turn grey.
                 unselected={"marker": {"opacity": 0.5, "color": scene.screen.theme.faint}},
             )

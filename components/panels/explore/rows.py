@@ -205,10 +205,10 @@ def card(workspace: Workspace, scene: Scene) -> list[Any]:
 
 def caption(workspace: Workspace, scene: Scene) -> list[Any]:
     badly, choices = int(_badly_shown(workspace).sum()), workspace.view.explore
-    fading = ", and fades them" if choices.fade else ""
+    fading = ", and are faded" if choices.fade else ""
     parts: list[Any] = [
-        f"This plane shows {badly:,} of the {len(scene.result.rows):,} rows ",
-        term("badly"),
+        f"{badly:,} of the {len(scene.result.rows):,} rows lie mostly ",
+        term("off this plane"),
         f"{fading}.",
     ]
     if not badly:

@@ -45,8 +45,10 @@ def _in_a_plane(workspace: Workspace, scene: Scene, switch: html.Div | None) -> 
     magnification, pc1 = _magnification(eigenvalues[0]), line_angles(pair_fit).pc1
     is_round = bool(tied_with_next(eigenvalues).any())
     points = pair_fit.centered.take(scene.drawn)
+    radius = min(np.hypot(*points.T).max(), 4 * np.sqrt(eigenvalues[0]))
     spec = {
-        "points": points / min(np.hypot(*points.T).max(), 4 * np.sqrt(eigenvalues[0])),
+        "points": points / radius,
+        "cloudRadius": radius,
         "whose": "PC" if switch is None else "this pair's PC",
         "covariance": covariance,
         "magnification": magnification,
@@ -63,9 +65,9 @@ def _in_a_plane(workspace: Workspace, scene: Scene, switch: html.Div | None) -> 
         html.Button("Start again", id="vector-restart", className="btn btn-sm toggle"),
     ]
     invitation: list[Any] = [
-        "Drag the arrow v. The ",
+        "Each row pulls v towards itself. The ",
         term("covariance"),
-        " matrix C carries it to Cv. Where do the two line up?",
+        " matrix C gives their average pull, Cv. Drag v: where do the two line up?",
     ]
     beside = [
         switch,
@@ -118,9 +120,10 @@ def _product(covariance: Floats) -> list[Any]:
 
 
 def _magnification(largest: float) -> float:
-    """Return the round factor that makes the longest Cv about as long as v, or a little longer."""
-    power = 10 ** np.floor(np.log10(LONGEST_IMAGE / largest))
-    return float(
-        max(step for step in (1, 2, 5) if step == 1 or step * power * largest <= LONGEST_IMAGE)
-        * power
-    )
+    """Return the round factor that makes the longest Cv about as long as v.
+
+    It stays shorter than v if it truly is shorter, and otherwise longer.
+    """
+    limit = (1 if largest < 1 else LONGEST_IMAGE) / largest
+    power = 10 ** np.floor(np.log10(limit))
+    return float(power * max((step for step in (2, 4, 5) if step * power <= limit), default=1))

@@ -10,7 +10,7 @@ from components.figures.base.formats import number, rough_percent
 from components.figures.base.scene import Scene
 from components.framework.edits import button, edit
 from components.glossary import term
-from components.widgets import bar_behind, component_name, table
+from components.widgets import bar_behind, breakable, component_name, table
 from components.workspace import Workspace
 from pca_core import messages
 from pca_core.blocks import Floats
@@ -46,7 +46,7 @@ def layout(workspace: Workspace, scene: Scene, switch: html.Div) -> html.Div:
     variance = float(v @ image)
     rows = [
         [
-            scene.column_names[n],
+            breakable(scene.column_names[n]),
             bar_behind(messages.fixed(v[n]), v[n] / np.abs(v).max()),
             bar_behind(number(image[n], 3), image[n] / np.abs(image).max()),
             number(image[n] / v[n], 3) if abs(v[n]) > 1e-9 else "–",
@@ -109,8 +109,7 @@ def _verdict(is_eigenvector: bool, multiplied: int | None, variance: float) -> l
             term("eigenvector"),
             ".",
         ]
-    after = f"After {messages.count(multiplied, 'multiplication')}, " if multiplied else "Here "
-    return [
-        f"{after}the ratios Cv ÷ v differ, so v is no eigenvector yet. "
-        "Multiply to make Cv the next v."
-    ]
+    state = "Here v is one column alone, but Cv has others too"
+    if multiplied:
+        state = f"After {messages.count(multiplied, 'multiplication')} the ratios Cv ÷ v differ"
+    return [f"{state}, so v is no eigenvector yet. Multiply to make Cv the next v."]

@@ -88,9 +88,8 @@ def layout(workspace: Workspace, scene: Scene) -> html.Div:
         ),
         canvas("Variance kept against angle, as far as you have explored", "curve"),
         html.P(
-            "No other line keeps more: you have found PC1.",
+            html.Strong("✓ No other line keeps more: you have found PC1."),
             id="line-found",
-            className="pc pc-1",
             role="status",
             hidden=True,
         ),

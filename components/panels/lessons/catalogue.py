@@ -13,13 +13,16 @@ from components.panels.lessons.guide import open_lesson
 from components.widgets import icon
 from components.workspace import Workspace
 from pca_server.backend import Backend
-from pca_server.lessons import LESSONS, lesson_state
+from pca_server.lessons import FIRST_LESSON, LESSONS, lesson_state
 
 
 def layout(finished: Collection[str], backend: Backend, screen: Screen) -> html.Div:
     """`finished` names the lessons that this browser has been through."""
     following = next((name for name in LESSONS if name not in finished), None)
     parts: list[Any] = []
+    opening = [name for name in LESSONS if LESSONS[name].chapter == LESSONS[FIRST_LESSON].chapter]
+    if backend.settings.uploads and set(opening) <= set(finished):
+        parts.append(_own_table())
     for chapter, names in groupby(LESSONS, lambda name: LESSONS[name].chapter):
         parts.append(html.H2(chapter))
         parts += [
@@ -27,6 +30,15 @@ def layout(finished: Collection[str], backend: Backend, screen: Screen) -> html.
             for name in names
         ]
     return html.Div(parts, className="lessons")
+
+
+def _own_table() -> html.Div:
+    choosing: dict[str, Any] = {"data-upload-to": ""}
+    upload = html.Button(
+        [icon("upload"), "Open my table"], className="btn btn-sm btn-primary", **choosing
+    )
+    words = html.Span("You know enough to read a PCA. What does PC1 of your own table mean?")
+    return html.Div([words, upload], className="notice")
 
 
 def _card(name: str, picture: str, is_finished: bool, is_next: bool) -> html.Button:

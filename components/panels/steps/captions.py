@@ -6,6 +6,7 @@ import numpy as np
 
 from components.figures.base.formats import location, number, rough_percent
 from components.figures.base.frames import shared_frames
+from components.figures.base.scatter import pile_sizes
 from components.figures.base.scene import Scene
 from components.framework.edits import button, edit
 from components.glossary import term
@@ -34,6 +35,10 @@ def raw_caption(scene: Scene) -> Caption:
     if not centered.constant[pair].any():
         ending = f", with a correlation of {messages.fixed(scene.projection.correlation)}."
     opening = f"Each point is one of {len(scene.result.rows):,} rows. They lie around their "
+    if pile_sizes(scene.projection.points("raw", scene.drawn)) is not None:
+        opening = (
+            f"A larger dot holds more of the {len(scene.result.rows):,} rows. They have their "
+        )
     return [opening, term("mean"), f", ({x},\xa0{y}){ending}"]
 
 

@@ -1,18 +1,18 @@
 """What the plotted components mean for this table: their ends in words, and their main columns."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from dash import html
 
 from components.figures.base.scene import Scene
 from components.framework.edits import button, edit
 from components.glossary import term
-from components.widgets import component_name
+from components.widgets import breakable, component_name
 from components.workspace import Workspace
 from pca_core import messages
-from pca_core.statistics.axis_ends import Ends, axis_ends, main_columns
+from pca_core.statistics.axis_ends import Ends, axis_ends
 from pca_core.statistics.descriptions import is_curve
 from pca_server.state import State
 
@@ -59,9 +59,9 @@ def components(workspace: Workspace, scene: Scene, most_bars: int = MOST_BARS) -
     for component, (down, up) in zip(scene.projection.shown, ARROWS, strict=False):
         low, high = ends_of(workspace, component)
         ends = [
-            html.Span(_breakable(f"{down}\xa0{low}")),
+            html.Span(breakable(f"{down}\xa0{low}")),
             component_name(component),
-            html.Span(_breakable(f"{high}\xa0{up}")),
+            html.Span(breakable(f"{high}\xa0{up}")),
         ]
         bars = html.Div(
             _bars(scene, component, most_bars),
@@ -75,11 +75,16 @@ def components(workspace: Workspace, scene: Scene, most_bars: int = MOST_BARS) -
 def _bars(scene: Scene, component: int, most: int) -> html.Table:
     """Return the largest weights as bars from a middle line, with each name on the empty side."""
     weights = scene.projection.weights[:, component]
-    listed, rows = main_columns(weights, most), []
+    listed, rows = np.argsort(-np.abs(weights).round(9), kind="stable")[:most], []
+    names = (
+        messages.shorten_apart(scene.result.columns.tolist(), 21)
+        if most == MOST_BARS
+        else scene.column_names
+    )
     for n in listed:
         length = {"--length": f"{abs(weights[n] / weights[listed[0]]):.3f}"}
         bar: list[Any] = [html.I(style=length), messages.fixed(weights[n], sign="+")]
-        cells: list[Any] = [html.Th(_breakable(scene.column_names[n]), scope="row"), html.Td(bar)]
+        cells: list[Any] = [html.Th(breakable(names[n]), scope="row"), html.Td(bar)]
         rows.append(html.Tr(cells, className="negative" if weights[n] < 0 else None))
     colour = {"--tint": f"var(--pc-{component + 1}, var(--muted))"}
     which = (
@@ -87,8 +92,3 @@ def _bars(scene: Scene, component: int, most: int) -> html.Table:
     )
     title = f"{which} weights of PC{component + 1}"
     return html.Table(html.Tbody(rows), className="signed-bars", style=colour, title=title)
-
-
-def _breakable(text: str) -> list[Any]:
-    """Let a line break after an underscore, rather than in the middle of a word."""
-    return [part for piece in re.split("(?<=_)", text) for part in (html.Wbr(), piece)][1:]

@@ -106,3 +106,9 @@ def test_a_colour_scale_spares_a_long_tail_and_sets_blanks_apart(upload, after):
     assert (known["marker"]["cmin"], known["marker"]["cmax"]) == (0, 96)
     assert (blank["name"], list(blank["customdata"])) == ("(blank)", [100])
     assert blank["marker"]["color"] == OTHER
+
+
+def test_a_marker_grows_with_the_rows_that_share_its_spot(upload):
+    rows = "1.5,1.5\n" * 40 + "2.5,2.5\n" * 10 + "1.5,2.5\n" * 10
+    (points,) = STEPS["raw"].figure(upload(f"a,b\n{rows}").scene).data
+    assert points["marker"]["size"][0] == 2 * points["marker"]["size"][-1]

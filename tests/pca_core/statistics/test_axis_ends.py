@@ -40,7 +40,7 @@ def test_a_few_names_are_not_passed_off_as_the_whole_component():
     names = list("abcdefgh")
     assert axis_ends(names, -np.array([9, 9, 8, 8, 7, 7, 1, -1.0])).low == "higher on most columns"
     contrast = axis_ends(names, np.array([9, 9, 8, -8, 7, 7, 1, -1.0]))
-    assert contrast.high == "higher a and b, lower d (+3\xa0more)"
+    assert contrast.high == "higher a, b and 3 more; lower d"
 
 
 def test_on_a_curve_only_the_peaks_are_named():
