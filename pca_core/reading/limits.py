@@ -13,6 +13,7 @@ class ReadLimits:
     cells: float = math.inf
     columns: float = math.inf
     line_bytes: float = math.inf
+    names_other_sheets: bool = True  # whether notes and errors may tell what else a workbook holds
 
     def check_unpacked(self, size: int) -> None:
         if size > self.unpacked_bytes:

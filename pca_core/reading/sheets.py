@@ -62,7 +62,8 @@ def read_workbook(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
     dialect = replace(dialect, sheet=sheet.name, separator=None, encoding=None)
     notes = _check_formulas(sheet, dialect)
     if others := [name for name in names if name != sheet.name]:
-        notes.append(f"Read the sheet {messages.quoted(sheet.name)}, not {messages.named(others)}.")
+        unread = f", not {messages.named(others)}" if limits.names_other_sheets else ""
+        notes.append(f"Read the sheet {messages.quoted(sheet.name)}{unread}.")
     layout = find_layout(sheet.head(), dialect)
     raw = _columns_of(list(sheet.filled_rows(layout.data[0].line)))
     hidden = np.flatnonzero(np.isin(raw.lines - 1, list(sheet.markup.hidden_rows))).tolist()
@@ -89,9 +90,8 @@ def _open_sheet(path: Path, chosen: str | None, limits: ReadLimits) -> tuple[She
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = workbook.sheet_names
         if chosen is not None and chosen not in names:
-            raise ReadError(
-                f"There is no sheet {messages.quoted(chosen)}, only {messages.named(names)}."
-            )
+            others = f", only {messages.named(names)}" if limits.names_other_sheets else ""
+            raise ReadError(f"There is no sheet {messages.quoted(chosen)}{others}.")
         visible = [
             sheet.name
             for sheet in workbook.sheets_metadata

@@ -126,6 +126,7 @@ def test_show_the_math_and_the_terms(visit):
     page.get_by_role("button", name="Show the math").nth(1).click()
     expect(page.locator("#math-centered table")).to_contain_text("0.2356")
     expect(page.locator("#math-centered .equation").first).to_be_in_viewport()
+    page.keyboard.press("Tab")
     page.locator("#caption-raw .term").focus()
     expect(page.get_by_role("tooltip")).to_contain_text("balance point")
 
