@@ -5,8 +5,9 @@ import { watchLiveParts } from "./lib/lab/live.mjs";
 import { watchDownloads, watchFigureSaving } from "./lib/page/downloads.mjs";
 import { watchFocus, watchOpenings, watchPlace, watchPresenterKeys, watchSidebar } from "./lib/page/navigation.mjs";
 import { watchTerms } from "./lib/page/notices.mjs";
+import { watchOwnership } from "./lib/page/ownership.mjs";
 import { watchSharing } from "./lib/page/share_dialog.mjs";
-import { watchOwnership, watchUploads } from "./lib/page/uploads.mjs";
+import { watchUploads } from "./lib/page/uploads.mjs";
 import { watchLessons, watchTheme } from "./lib/page/visitor.mjs";
 import { watchPlots } from "./lib/plots/links.mjs";
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import command, functions, page, races, scale
+from benchmarks import classroom, command, functions, page, races, scale
 from benchmarks.measuring import Row, Shape
 
 Suite = Callable[[Shape, Path], Iterator[Row]]
@@ -14,6 +14,7 @@ SUITES: dict[str, tuple[Suite, list[str]]] = {
     "fit": (races.fitting, ["1000000x20", "100000x200", "200x20000", "2000x2000"]),
     "upload": (races.uploading, ["1000x10", "10000x20", "100000x20", "200x20000", "1000000x20"]),
     "class": (races.serving_a_class, ["200x1"]),
+    "host": (classroom.on_a_small_host, ["1500x12"]),
     "scale": (scale.ten_times_the_rows, ["1000000x20"]),
     "python": (functions.each_function, SMALL_TALL_WIDE),
     "command": (command.each_command, SMALL_TALL_WIDE),

@@ -97,7 +97,7 @@ def _statistics(analysis: Analysis) -> Iterator[Row]:
     )
     yield side_by_side("Lab: rebuild a row", lambda: rebuild_row(result, 0, 2))
 
-    random, found = np.random.default_rng(), cache(partial(resample, result, seconds=15))
+    random, found = np.random.default_rng(), cache(partial(resample, result))
     taken = seconds(found)
 
     def their_replicates() -> None:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -28,14 +28,18 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(target: str, workers: int = 2) -> Iterator[Server]:
+def serving(
+    target: str, workers: int | None = 2, variables: Mapping[str, str] = {}
+) -> Iterator[Server]:
+    """Without `workers`, gunicorn.conf.py chooses those and the threads."""
     with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.TemporaryDirectory() as data:
-        options = f"-w {workers} --threads 4 --timeout 600 --log-level error --no-control-socket"
+        options = "--timeout 600 --log-level error"
+        options += f" -w {workers} --threads 4" if workers else ""
         options += f" -b fd://{listener.fileno()}"
         with subprocess.Popen(
             [sys.executable, "-m", "gunicorn", *options.split(), target],
             cwd=ROOT,
-            env=os.environ | {"EIGENLENS_DATA_DIR": data},
+            env=os.environ | {"EIGENLENS_DATA_DIR": data, **variables},
             pass_fds=[listener.fileno()],
         ) as process:
             try:

@@ -2,7 +2,7 @@
 
 from dash import Dash
 
-from components import shell
+from components import hosting_guide, shell
 from components.framework.document import App
 from components.panels.export import downloads
 from components.panels.frame import share
@@ -19,6 +19,7 @@ def create_app(settings: Settings) -> Dash:
     share.register(app, backend)
     security.register(app.server, settings, app.csp_hashes())
     errors.register(app.server)
+    hosting_guide.register(app.server)
     for with_routes in (routes, housekeeping, move, downloads):
         with_routes.register(app.server, backend)
     return app

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from components.workspace import Workspace
-from pca_core import Dialect, Recipe
+from pca_core import DataError, Dialect, Recipe
 from pca_core.blocks import Mask
-from pca_server.corrections import corrected
-from pca_server.state import State
+from pca_server.corrections import corrected, dialect_of_sheet
+from pca_server.sharing.parts import sheet_source
+from pca_server.state import Source, State
+from pca_server.storage.files import OTHER_SHEET
 
 FOLLOWED_COMPONENTS = 10
 SAME_AXIS = 0.7  # the cosine above which a new component is the old one, slightly turned
@@ -27,6 +29,14 @@ def with_recipe(workspace: Workspace, **changes: Any) -> State:
 def reread(workspace: Workspace, dialect: Dialect) -> State:
     """Return the State with the file read in another way, and the user's choices carried over."""
     return _corrected(workspace, dialect=dialect)
+
+
+def reread_sheet(workspace: Workspace, sheet: str | None) -> State:
+    """Return the State on another sheet of the workbook, with the choices that it last had."""
+    if not workspace.is_owner:
+        raise DataError(OTHER_SHEET)
+    source = sheet_source(workspace.state.source, sheet, workspace.backend)
+    return _corrected(workspace, dialect=dialect_of_sheet(workspace.state, sheet), source=source)
 
 
 def refit(workspace: Workspace, recipe: Recipe) -> State:
@@ -44,14 +54,17 @@ def refit(workspace: Workspace, recipe: Recipe) -> State:
 
 
 def _corrected(
-    workspace: Workspace, dialect: Dialect | None = None, shaped: Recipe | None = None
+    workspace: Workspace,
+    dialect: Dialect | None = None,
+    shaped: Recipe | None = None,
+    source: Source | None = None,
 ) -> State:
     """Return the State for a new reading or shape, with its choices moved to the new table."""
 
     def selection(state: State) -> Mask:
         return Workspace(state, workspace.backend).selected
 
-    state = corrected(workspace.state, workspace.backend, selection, dialect, shaped)
+    state = corrected(workspace.state, workspace.backend, selection, dialect, shaped, source)
     is_same_table = state.shelved == workspace.state.shelved and not shaped
     return keeping_signs(workspace, state) if is_same_table else state
 

@@ -30,7 +30,7 @@ from components.panels.lessons import catalogue, guide
 from components.panels.steps import play, views
 from components.widgets import aria, icon
 from components.workspace import Workspace
-from pca_core import DataError
+from pca_core import DataError, costs
 from pca_server.backend import Backend
 from pca_server.lessons import LESSONS
 from pca_server.settings import Settings
@@ -59,6 +59,7 @@ def layout(settings: Settings) -> html.Div:
             [
                 html.Span(id="progress-text"),
                 html.Progress(id="progress-bar", max=1, **aria(labelledby="progress-text")),
+                html.Button("Cancel", id="cancel", className="btn btn-sm toggle", hidden=True),
             ],
             id="progress",
             className="card",
@@ -91,11 +92,11 @@ def register(app: Dash, backend: Backend) -> None:
     _warm_up(backend)
 
 
-def draw(backend: Backend, link: str, about_visitor: dict[str, Any]) -> Drawing:
+def draw(backend: Backend, link: str, about_visitor: dict[str, Any], keys: list[str]) -> Drawing:
     """The whole page for a link. Most of it is made once, for everyone who opens that link."""
     visitor, state, done = Visitor.model_validate(about_visitor), None, None
     try:
-        workspace = Workspace.at(link, backend, visitor.screen)
+        workspace = Workspace.at(link, backend, visitor.screen, keys)
         done = how_many.progress(workspace)
         finished = frozenset(
             LESSONS.keys() & visitor.finished if workspace.state.tab == "lessons" else ()
@@ -107,14 +108,28 @@ def draw(backend: Backend, link: str, about_visitor: dict[str, Any]) -> Drawing:
             backend.second_file(workspace.state),
             done is None,
             finished,
+            workspace.is_owner,
         )
-        slots = workspace.remember(key, lambda: slots_of(contents(workspace, finished)))
+        seconds = partial(_drawing_seconds, workspace)
+        slots = backend.remember_slow(
+            workspace.state.source,
+            key,
+            "Drawing",
+            seconds,
+            lambda: slots_of(contents(workspace, finished)),
+        )
         state = workspace.state
     except DataError as error:
         slots = slots_of(_slots(banners=questions.problem_banner(str(error))))
     upload = state.source.name if state and state.source.kind == "data" else None
     slots = slots | slots_of(_personal(state, upload, visitor, backend))
     return Drawing(slots, upload, {} if done is None else {"resampling-progress": done})
+
+
+def _drawing_seconds(workspace: Workspace) -> float:
+    if workspace.state.tab == "lessons" or workspace.problem:
+        return 0
+    return 3 * costs.one_pass(*workspace.table.values.shape)
 
 
 def _warm_up(backend: Backend) -> None:

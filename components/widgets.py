@@ -38,7 +38,7 @@ def select(
     label: Any, function: Edit, choices: Options, value: object, **arguments: object
 ) -> html.Div:
     """Return a labelled menu. Its edit gets the chosen key as `value`."""
-    control = dbc.Select(_options(choices), str(value), id=_id(function, arguments), size="sm")
+    control = dbc.Select(options(choices), str(value), id=_id(function, arguments), size="sm")
     return _field(label, control, function, arguments)
 
 
@@ -77,7 +77,7 @@ def checklist(
     function: Edit, choices: Options, ticked: Iterable[object], **arguments: object
 ) -> html.Div:
     """Return a list of checkboxes. Its edit gets the key that changed as `value`, and `on`."""
-    control = dbc.Checklist(_options(choices), list(map(str, ticked)), id=_id(function, arguments))
+    control = dbc.Checklist(options(choices), list(map(str, ticked)), id=_id(function, arguments))
     return html.Div(control, className="checklist", **calls(function, **arguments))
 
 
@@ -194,7 +194,7 @@ def _themed(figure: go.Figure, screen: Screen) -> Props:
     return plain
 
 
-def _options(choices: Options) -> list[dict[str, str]]:
+def options(choices: Options) -> list[dict[str, str]]:
     labels = messages.shorten_apart(choices.values(), 60)
     return [{"value": str(key), "label": label} for key, label in zip(choices, labels, strict=True)]
 

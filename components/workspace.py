@@ -1,6 +1,6 @@
 """The Workspace: a State together with the table, the fit and all else that follows from it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -36,15 +36,25 @@ class Workspace:
     state: State
     backend: Backend
     screen: Screen = Screen()
+    keys: Collection[str] = ()  # to the uploads of the visitor's own
 
     @classmethod
-    def at(cls, search: str, backend: Backend, screen: Screen = Screen()) -> Workspace:
+    def at(
+        cls, search: str, backend: Backend, screen: Screen = Screen(), keys: Collection[str] = ()
+    ) -> Workspace:
         """Return the workspace that a query string names."""
-        return cls(read_link(search, backend), backend, screen)
+        return cls(read_link(search, backend), backend, screen, keys)
 
     @property
     def is_example(self) -> bool:
         return self.state.source.kind == "example"
+
+    @cached_property
+    def is_owner(self) -> bool:
+        """Whether this visitor uploaded the table."""
+        return not self.is_example and any(
+            map(self.backend.record(self.state.source.name).is_owned_by, self.keys)
+        )
 
     @property
     def view(self) -> View:

@@ -15,7 +15,7 @@ from pca_core import DataError, Dialect, Recipe
 from pca_core.blocks import Mask
 from pca_core.matching import Matching
 from pca_server.backend import Backend
-from pca_server.state import MOST_SHELVED, Choices, Notice, State, View
+from pca_server.state import MOST_SHELVED, Choices, Notice, Source, State, View
 
 Selection = Callable[[State], Mask]  # the rows selected in a state
 MOST_CARRIED_ROWS = 50_000
@@ -27,16 +27,24 @@ def corrected(
     selection: Selection | None,
     dialect: Dialect | None = None,
     shaped: Recipe | None = None,
+    source: Source | None = None,
 ) -> State:
     """Return the state with another dialect, or with the pivot and orientation of `shaped`.
 
     The first set of choices, current or shelved, that suits the resulting table is applied to it.
-    The others are shelved.
+    The others are shelved. `source` is given where the dialect names another sheet.
     """
     dialect, current = dialect or state.dialect, _choices_in(state, backend)
     known = [*([current] if current else []), *state.shelved]
     blank = (shaped or state.recipe.pivoted(None)).without_positions()
-    after = replace(state, dialect=dialect, recipe=shaped or blank, view=View(), notices=())
+    after = replace(
+        state,
+        source=source or state.source,
+        dialect=dialect,
+        recipe=shaped or blank,
+        view=View(),
+        notices=(),
+    )
     for choices in known:
         if shaped is None or _orientation(choices.recipe) == _orientation(shaped):
             with suppress(DataError):  # the table cannot be read that way, or is another table
@@ -81,7 +89,8 @@ def _carried(
     """Return the target with the choices applied; raise DataError if they suit another table."""
     source, old = target.source, choices.recipe
     files = Matching(backend.table(source, choices.dialect), backend.table(source, target.dialect))
-    if (files.new.dialect.sheet, len(files.new.names)) != (choices.sheet, choices.width):
+    sheets = {files.old.dialect.sheet, files.new.dialect.sheet, choices.sheet}
+    if len(sheets) > 1 or len(files.new.names) != choices.width:
         raise DataError("This is another table.")
     recipe = _reshaped(old, target.recipe, files) if shaped is None else shaped
     recipe = replace(recipe, samples=recipe.samples or old.samples).without_positions()

@@ -7,11 +7,17 @@ from typing import NamedTuple
 
 from flask import Flask, current_app, has_app_context
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, TooManyRequests
+from werkzeug.exceptions import (
+    HTTPException,
+    RequestEntityTooLarge,
+    ServiceUnavailable,
+    TooManyRequests,
+)
 
 from pca_core import DataError
 
 FULL_DISK = "The server's disk is full, so nothing was stored. Tell whoever runs it."
+CANNOT_WRITE = "The server cannot write to its storage. Tell whoever runs it."
 NO_MEMORY = "The server has too little memory for this table. Try fewer rows or columns."
 FAULT = "Something went wrong on the server. Your data and your link are unharmed."
 
@@ -21,7 +27,11 @@ class NoRoom(RequestEntityTooLarge):
 
 
 class Busy(TooManyRequests):
-    description = "The server is busy with other large tables. Try again in a moment."
+    description = "The server is busy with other slow work. Try again in a moment."
+
+
+class StorageFailed(ServiceUnavailable):
+    """The folder or the bucket refused, or did not answer."""
 
 
 class Explanation(NamedTuple):
@@ -38,6 +48,12 @@ def explain(error: Exception) -> Explanation:
             return Explanation(error.description or "", error.code or 400)
         case OSError(errno=errno.ENOSPC | errno.EDQUOT):
             explanation = Explanation(FULL_DISK, 413)
+        case OSError(errno=errno.EROFS | errno.EACCES):
+            explanation = Explanation(CANNOT_WRITE, 503)
+        case TimeoutError():
+            return Explanation(
+                "The request stopped arriving. Check the network, and try again.", 408
+            )
         case MemoryError() | OSError(errno=errno.ENOMEM):
             explanation = Explanation(NO_MEMORY, 413)
         case _:

@@ -18,7 +18,7 @@ from pca_core.statistics.retention import Rule
 
 LONGEST_TITLE, LONGEST_NOTE = 120, 1000
 MOST_SHELVED = 4
-FORMAT = 2  # the version of everything stored: links, the records of uploads, and saved analyses
+FORMAT = 3  # the version of everything stored: links, the records of uploads, and saved analyses
 
 Tab = Literal["steps", "explore", "lab", "lessons", "data", "export"]
 # A key of STEPS, SECTIONS or EXPERIMENTS in components/panels. Only its form is checked here, so
@@ -35,6 +35,7 @@ RowFilter = Literal["all", "selected", "dropped"]
 # How much the eigenvector experiment shows: a lesson brings its parts in one by one.
 VectorParts = Literal["variance", "product", "ellipse", "all"]
 Position = Annotated[int, Field(ge=0, lt=2**31)]
+UploadId = Annotated[str, Field(max_length=32)]
 Corners = Annotated[
     tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=3, max_length=1000)
 ]
@@ -121,7 +122,7 @@ class Explore:
     sections: tuple[PartName, ...] = ()  # those that are unfolded
     alone: PartName | None = None  # show only this section, as a lesson may
     inspected: Position | None = None  # the row whose card is open
-    second_file: str | None = None  # an upload's id
+    second_file: UploadId | None = None
 
 
 @dataclass(frozen=True)

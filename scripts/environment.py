@@ -1,7 +1,10 @@
 """Keep a virtual environment in `.venv` that matches `.python-version` and the pinned requirements.
 
-This runs before anything is installed, so it uses the standard library alone.
+This runs before anything is installed, so it uses the standard library alone. It must also run on
+the Python 3.9 that a Mac comes with, to say which Python is needed.
 """
+
+from __future__ import annotations
 
 import os
 import shutil

@@ -9,7 +9,7 @@ import inspect
 import json
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -20,9 +20,10 @@ from components.workspace import Workspace
 from pca_core import DataError, messages
 from pca_core.examples import FIRST_EXAMPLE
 from pca_server.backend import Backend
-from pca_server.errors import explain
+from pca_server.errors import Busy, NoRoom, explain
 from pca_server.sharing.links import read_link, write_link
 from pca_server.state import Source, State, example_state
+from pca_server.work.jobs import Pending
 
 Edit = Callable[..., State]
 
@@ -62,7 +63,9 @@ def button(label: Any, function: Edit, style: str = "btn-link", **arguments: obj
     return html.Button(label, className=f"btn btn-sm {style}", **calls(function, **arguments))
 
 
-def apply_edits(link: str, edits: Iterable[EditCall], backend: Backend) -> Edited:
+def apply_edits(
+    link: str, edits: Iterable[EditCall], backend: Backend, keys: Collection[str] = ()
+) -> Edited:
     """The link after these edits, in order. One that fails is skipped, and gives the message.
 
     The result depends on the arguments alone, so a request can safely be sent again.
@@ -77,16 +80,20 @@ def apply_edits(link: str, edits: Iterable[EditCall], backend: Backend) -> Edite
             message = link_problem
             continue
         try:
-            state = _apply(call, Workspace(state, backend))
+            state = _apply(call, Workspace(state, backend, keys=keys))
             link_problem = None
         except ValidationError as error:
             message = f"That value cannot be used. {error.errors()[0]['msg']}."
+        except Pending, Busy:  # the whole request will be sent again
+            raise
         except Exception as error:
             message = explain(error).message
     try:
         return Edited(link if state is before else write_link(state, backend), message)
     except DataError as error:  # its table was deleted meanwhile
         return Edited(link, str(error))
+    except NoRoom as error:
+        return Edited(link, error.description)
 
 
 def _apply(call: EditCall, workspace: Workspace) -> State:

@@ -5,15 +5,18 @@ each edit until the answer to it has come.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
 from dash import Dash, Input, Output, dcc
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from components.framework.edits import EditCall, apply_edits
 from components.framework.slots import Slots, changes, digests
 from pca_server.backend import Backend
+from pca_server.work.jobs import Pending
 
+PATIENCE_SECONDS = 1.5  # after that, the browser shows the progress and asks again
 # JavaScript that finds the browser's half beside main.mjs, whose address has a version in it.
 BROWSER_HALF = """import(
     new URL("lib/framework/requests.mjs", document.querySelector("[src*='main.mjs']").src)
@@ -30,6 +33,7 @@ class PageRequest(BaseModel):
     edits: list[EditCall] = []
     shown: dict[str, str] = {}  # the digests of the slots that the browser has
     visitor: dict[str, Any] = {}  # what only this browser knows, such as its screen
+    keys: Annotated[list[str], Field(max_length=500)] = []  # to its own uploads
 
 
 class Drawing(NamedTuple):
@@ -42,8 +46,10 @@ def stores() -> list[dcc.Store]:
     return [dcc.Store(id="page-request"), dcc.Store(id="page-answer")]
 
 
-def register(app: Dash, backend: Backend, draw: Callable[[str, dict[str, Any]], Drawing]) -> None:
-    """`draw` makes the page for a link and a visitor."""
+def register(
+    app: Dash, backend: Backend, draw: Callable[[str, dict[str, Any], list[str]], Drawing]
+) -> None:
+    """`draw` makes the page for a link, a visitor and their keys."""
 
     def call_in_browser(function: str, trigger: Input, **options: bool) -> None:
         script = f"(value) => void {BROWSER_HALF}.then((half) => half.{function}(value))"
@@ -57,10 +63,16 @@ def register(app: Dash, backend: Backend, draw: Callable[[str, dict[str, Any]], 
     )
     def answer(fields: object) -> dict[str, object]:
         request = PageRequest.model_validate(fields)
+        try:
+            return backend.jobs.serve(partial(respond, request), PATIENCE_SECONDS)
+        except Pending as pending:
+            return {"waiting": pending.progress}
+
+    def respond(request: PageRequest) -> dict[str, object]:
         link, message = request.link, None
         if request.edits:
-            link, message = apply_edits(link, request.edits, backend)
-        slots, upload, progress = draw(link, request.visitor)
+            link, message = apply_edits(link, request.edits, backend, request.keys)
+        slots, upload, progress = draw(link, request.visitor, request.keys)
         shown = dict(digests(slots))
         # The work may have ended, and taken its bar away, while the page was being drawn.
         bars = {

@@ -24,6 +24,14 @@ class Example:
     pair: tuple[int, int] | None = None  # the columns to plot first
     colour: int | None = None
     sliders: tuple[str, ...] = ()  # fields of Shape
+    has_terms: bool = False  # whether the permission note in CREDITS.md must go with the data
+
+    @property
+    def terms(self) -> str:
+        if not self.has_terms:
+            return ""
+        lines = Path(__file__).with_name("CREDITS.md").read_text("utf-8").splitlines()
+        return " ".join(line[2:] for line in lines if line.startswith("> "))
 
     @property
     def path(self) -> Path:
@@ -91,6 +99,7 @@ EXAMPLES = {
         "meat-spectra.csv",
         Recipe(roles=Roles(active="1-100", supplementary="101-103"), scale="center"),
         colour=101,
+        has_terms=True,
     ),
     "cloud": Example(
         "Shape your own cloud",

@@ -26,6 +26,7 @@ class Export:
     new_rows: NewRows | None = None
     also_used: tuple[str, ...] = ()  # sentences for the methods
     selected: Mask | None = None  # for each row of the table, whether it is selected
+    terms: str = ""  # a note that must go wherever the data goes
 
     @property
     def result(self) -> Result:

@@ -24,11 +24,14 @@ MOST_NAMES, LONGEST_NAME = 30, 300  # a paper's reader must be able to tell the 
 
 
 def methods(export: Export) -> str:
-    """Write the methods paragraph, and a second one for any notes on reading the file."""
+    """Write the methods paragraph, and others for any notes on reading and the data's terms."""
     analysis = export.analysis
     paragraph = " ".join([*_data(export), *_preparation(analysis), *_components(export)])
-    reading = " ".join(analysis.table.notes)
-    return paragraph + (f"\n\nNotes on reading the file: {reading}" if reading else "")
+    notes = {
+        "Notes on reading the file": " ".join(analysis.table.notes),
+        "Terms of the data": export.terms,
+    }
+    return "\n\n".join([paragraph, *(f"{title}: {text}" for title, text in notes.items() if text)])
 
 
 def _data(export: Export) -> list[str]:

@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_core import messages
+from pca_core import costs, messages
 from pca_core.blocks import Floats, Indices, Mask, Matrix, allocate, row_blocks, submatrix
 from pca_core.errors import DataError
 from pca_core.pca.center import Scale
 from pca_core.pca.numerics.centered_table import center_table
 from pca_core.pca.numerics.solvers import choose_solver
+from pca_core.progress import report
 from pca_core.recipe import Missing
 
 IMPUTING_COMPONENTS = 2
-MOST_ROUNDS, SETTLED = 1000, 1e-7
+MOST_ROUNDS, FEWEST_ROUNDS, SETTLED = 1000, 20, 1e-7
+MOST_SECONDS = 20  # as pca_core/costs.py judges them
 
 
 class Completed(NamedTuple):
@@ -56,7 +58,7 @@ def complete(values: Matrix, names: list[str], method: Missing, scale: Scale) ->
         how = f"regularized iterative PCA ({IMPUTING_COMPONENTS} components)"
         how += ", which inflates the explained share"
         if not settled:
-            how += f", and had not settled after {MOST_ROUNDS} rounds"
+            how += f", and had not settled after {filling_plan(*values.shape)[0]:,} rounds"
     why = f" Dropping incomplete rows would lose {rows}." if method == "auto" else ""
     notes = [f"Filled {messages.count(len(gaps[0]), 'missing cell')} with {how}.{why}"]
     if not usable.all():
@@ -89,13 +91,22 @@ def _filled_with_means(values: Matrix) -> tuple[Floats, tuple[Indices, Indices]]
     return filled, tuple(np.vstack(places).T)
 
 
+def filling_plan(rows: int, columns: int) -> tuple[int, float]:
+    """Return the most rounds of iterative filling for a table of this size, and their seconds."""
+    each = costs.leading_components(rows, columns) + 3 * costs.one_pass(rows, columns)
+    rounds = min(max(int(MOST_SECONDS / each), FEWEST_ROUNDS), MOST_ROUNDS)
+    return rounds, rounds * each
+
+
 def impute_by_pca(values: Floats, gaps: tuple[Indices, Indices], scale: Scale) -> bool:
     """Refill the gaps, in place, from a shrunken low-rank fit until they settle; say if they did.
 
     The method is Josse and Husson's (2012), as in R's missMDA.
     """
     rows, columns = gaps
-    for _ in range(MOST_ROUNDS):
+    rounds, _ = filling_plan(*values.shape)
+    for done in range(rounds):
+        report(done / rounds)
         centered = center_table(values, scale)
         n, p = len(values), int((~centered.constant).sum())
         k = min(IMPUTING_COMPONENTS, p - 1, n - 2)

@@ -2,7 +2,7 @@
 
     ?example=iris&tab=data               a dataset as it first appears
     ?lesson=units&step=2                 a lesson's step as it first appears
-    ?s=2.PAYLOAD.CHECKSUM&example=iris   anything else: a Snapshot as deflated JSON, in base64url
+    ?s=3.PAYLOAD.CHECKSUM&example=iris   anything else: a Snapshot as deflated JSON, in base64url
     ?k=KEY                               such a query, kept by the server
 
 `s` comes first and its checksum covers the source, so a link cut off anywhere is noticed.
@@ -101,7 +101,7 @@ def read_link(search: str, backend: Backend) -> State:
     source = Source("example", query.get("example", FIRST_EXAMPLE))
     if "data" in query:
         source = Source("data", query["data"])
-        backend.uploads.note_use(source.name)
+        backend.note_use(source.name)
     if "s" in query:
         state = backend.remember(
             source,
@@ -115,7 +115,7 @@ def read_link(search: str, backend: Backend) -> State:
     else:
         state = opening_state(source, backend)
     if second_file := backend.second_file(state):
-        backend.uploads.note_use(second_file)
+        backend.note_use(second_file)
     try:
         tab = _TAB.validate_python(query.get("tab", state.tab))
         experiment = _PART_NAME.validate_python(query.get("experiment", state.experiment))

@@ -1,18 +1,18 @@
 """An analysis as one file, which any Eigenlens opens when it is uploaded.
 
-It is a zip of eigenlens.json and the tables that it names, byte for byte.
+It is a zip of eigenlens.json and the tables that it names. Those are the files byte for byte,
+but of a workbook only the table that was read from it, as an extract.
 """
 
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated
 
 import orjson
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from pca_core import Dialect, FormatError
 from pca_core.examples import EXAMPLES
@@ -20,11 +20,12 @@ from pca_core.reading import ReadLimits
 from pca_server.backend import Backend
 from pca_server.sharing.snapshots import take_snapshot
 from pca_server.state import FORMAT, Snapshot, Source, State
+from pca_server.storage.archives import ZIP_ERRORS, starts_with_member
+from pca_server.storage.extracts import write_extract
 
 MANIFEST, TABLE, SECOND_TABLE = "eigenlens.json", "table", "second-table"
 LARGEST_MANIFEST = 20_000_000  # excluding half of ten million rows takes 3.4 MB
 DAMAGED = "This saved analysis is damaged or cut short. Save it again."
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)  # the last is for a password
 MANIFEST_ERRORS = (orjson.JSONDecodeError, ValidationError, KeyError, TypeError)
 
 
@@ -33,37 +34,49 @@ class Manifest(BaseModel):
     name: str
     second_name: str | None = None
     snapshot: Snapshot
+    terms: Annotated[str, Field(max_length=5000)] = ""
 
 
 def write_saved(state: State, backend: Backend, file: IO[bytes]) -> None:
     source, second = state.source, backend.second_file(state)
     # Leave out the uploads' ids, which would let whoever gets the file open them on this server.
     snapshot = rehomed(take_snapshot(state, backend), "", None)
+    chosen, meant = (
+        replace(each, dialect=replace(each.dialect, sheet=None))
+        for each in (snapshot.chosen, snapshot.meant)
+    )
     manifest = Manifest(
         name=backend.dataset(source).title,
         second_name=second and backend.record(second).name,
-        snapshot=snapshot,
+        snapshot=replace(snapshot, chosen=chosen, meant=meant),  # an extract has no sheets
+        terms=backend.dataset(source).terms,
     )
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
         if source.kind == "data":
-            archive.write(backend.uploads.path(source.name), TABLE)
+            _add_upload(archive, TABLE, source, state.dialect, backend)
         elif isinstance(EXAMPLES[source.name].data, str):
             archive.writestr(TABLE, EXAMPLES[source.name].path.read_bytes())
         else:
             archive.writestr(TABLE, backend.table(source, Dialect()).to_frame().to_csv(index=False))
+        if manifest.terms:
+            archive.writestr("TERMS.txt", manifest.terms)
         if second:
-            archive.write(backend.uploads.path(second), SECOND_TABLE)
+            _add_upload(archive, SECOND_TABLE, Source("data", second), Dialect(), backend)
+
+
+def _add_upload(
+    archive: zipfile.ZipFile, name: str, source: Source, dialect: Dialect, backend: Backend
+) -> None:
+    if "sheet" not in backend.preview(source, dialect)[0].settings:
+        archive.write(backend.file(source.name).path, name)
+        return
+    with archive.open(name, "w", force_zip64=True) as member:
+        write_extract(backend.table(source, dialect), member)
 
 
 def is_saved(path: Path) -> bool:
-    """Say whether a file is a saved analysis, even one whose end is cut off.
-
-    It is if it is a zip whose first member, named after a 30-byte header, is the manifest.
-    """
-    with path.open("rb") as file:
-        start = file.read(30 + len(MANIFEST))
-    return start.startswith(b"PK\x03\x04") and start.endswith(MANIFEST.encode())
+    return starts_with_member(path, MANIFEST)
 
 
 @contextmanager

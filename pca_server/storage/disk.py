@@ -1,4 +1,4 @@
-"""The data folder: changes that another worker sees whole or not at all, within a quota."""
+"""The local disk: drafts and cache, within a quota."""
 
 import os
 import secrets
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pca_core import messages
 from pca_server.errors import FULL_DISK, NoRoom
+from pca_server.storage.meter import Meter
 
 ABANDONED_SECONDS = 3600
 
@@ -20,6 +21,7 @@ class Disk:
     def __init__(self, root: Path, quota: float) -> None:
         self.root, self.quota = root, quota
         self.drafts, self.cache = root / "drafts", root / "cache"
+        self._used = Meter(lambda: _size(root))
 
     @contextmanager
     def draft(self, name: str | None = None) -> Iterator[Path]:
@@ -30,59 +32,58 @@ class Disk:
         try:
             yield draft
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            remove(draft)
 
     def publish(self, draft: Path, folder: Path) -> None:
-        """Rename a draft to `folder`, unless another worker has already published that folder.
-
-        The draft is flushed first, so that a power cut cannot leave half of it.
-        """
-        for path in [*draft.iterdir(), draft]:
-            flush(path)
+        """Rename a draft to `folder`, unless another worker has already published that folder."""
         folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         try:
             draft.rename(folder)
         except OSError:
             if not folder.exists():
                 raise
-        flush(folder.parent)
 
-    def remove(self, folder: Path) -> None:
-        """Delete a folder if it exists. It is moved away first, so nobody finds half of it."""
-        away = self.drafts / secrets.token_hex(16)
-        with suppress(FileNotFoundError):
-            self.drafts.mkdir(exist_ok=True, mode=0o700)
-            shutil.rmtree(folder.rename(away), ignore_errors=True)
-
-    def make_room(self, wanted: float) -> None:
+    def make_room(self, wanted: float, is_taken: bool = True) -> None:
         """Evict cache entries, oldest first, until `wanted` more bytes fit the quota and the disk.
 
-        Raises NoRoom, and evicts nothing, if emptying the cache would not be enough.
+        Raises NoRoom, and evicts nothing, if emptying the cache would not be enough. Unless
+        `is_taken`, the room is not counted as used.
         """
         self.root.mkdir(parents=True, exist_ok=True, mode=0o700)
-        over_quota = _size(self.root) + wanted - self.quota
         over_disk = wanted - shutil.disk_usage(self.root).free
-        if (missing := max(over_quota, over_disk)) <= 0:
-            return
+        if over_disk > 0 or self._used.read() + wanted > self.quota:
+            self._evict(self._used.read(afresh=True) + wanted - self.quota, over_disk)
+        if is_taken:
+            self._used.add(wanted)
+
+    def _evict(self, over_quota: float, over_disk: float) -> None:
+        missing = max(over_quota, over_disk)
         cached = {folder: _size(folder) for folder in self.cache.glob("*/*")}
         if missing > sum(cached.values()):
-            raise NoRoom(
-                FULL_DISK
-                if over_disk > over_quota
-                else f"This server's storage of {messages.size(self.quota)} has no room for that. "
-                "Delete an upload of yours on the Data tab, or tell whoever runs the server."
-            )
+            raise NoRoom(FULL_DISK) if over_disk > over_quota else quota_is_full(self.quota)
         for folder in sorted(cached, key=last_change):
             if missing > 0:
-                self.remove(folder)
+                remove(folder)
                 missing -= cached[folder]
 
     def clear_abandoned(self) -> None:
         """Delete the drafts that have not changed for an hour, since their worker has died."""
         for draft in self.drafts.glob("*"):
             if time.time() - max(map(last_change, [draft, *draft.glob("*")])) > ABANDONED_SECONDS:
-                shutil.rmtree(draft, ignore_errors=True)
+                remove(draft)
                 draft.unlink(missing_ok=True)  # a progress file is no folder, so rmtree leaves it
+
+
+def quota_is_full(quota: float) -> NoRoom:
+    return NoRoom(
+        f"This server's storage of {messages.size(quota)} has no room for that. "
+        "Delete an upload of yours on the Data tab, or tell whoever runs the server."
+    )
+
+
+def remove(folder: Path) -> None:
+    """Delete what can be deleted of a folder. Windows keeps a mapped file; tidying retries."""
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def flush(path: Path) -> None:

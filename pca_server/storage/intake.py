@@ -11,7 +11,7 @@ from pca_server.backend import Backend
 from pca_server.sharing import saved_analysis
 from pca_server.sharing.snapshots import restore, take_snapshot
 from pca_server.state import Snapshot, Source, State
-from pca_server.storage.uploads import UploadRecord, digest_of
+from pca_server.storage.uploads import Arrival, UploadRecord, digest_of
 
 
 class Receipt(NamedTuple):
@@ -20,30 +20,37 @@ class Receipt(NamedTuple):
     problem: str | None  # why the table gives no plots, which the user may yet correct
 
 
+class _Reading(NamedTuple):
+    opening: Snapshot
+    sheet: str | None
+    problem: str | None
+
+
 def receive(stream: IO[bytes], name: str, backend: Backend) -> Receipt:
     """Store an uploaded table or saved analysis, and return its receipt.
 
     Raises FormatError, and keeps nothing, if the file can never give a table.
     """
     key = secrets.token_hex(16)
-    with backend.uploads.receiving(stream) as upload:
-        path = backend.uploads.path(upload)
-        if saved_analysis.is_saved(path):
-            return _receive_saved(path, key, backend)
-        return _keep(upload, name, key, backend)
+    with backend.uploads.receiving(stream) as arrival:
+        if saved_analysis.is_saved(arrival.path):
+            return _receive_saved(arrival.path, key, backend)
+        return _keep(arrival, name, key, backend)
 
 
 def _receive_saved(path: Path, key: str, backend: Backend) -> Receipt:
     with ExitStack() as drafts:
         with saved_analysis.open_saved(path, backend.settings.read_limits) as (manifest, archive):
 
-            def unpack(member: str) -> str:
+            def unpack(member: str) -> Arrival:
                 return drafts.enter_context(backend.uploads.receiving(archive.open(member)))
 
-            upload = unpack(saved_analysis.TABLE)
+            first = unpack(saved_analysis.TABLE)
             second = unpack(saved_analysis.SECOND_TABLE) if manifest.second_name else None
-        opening = saved_analysis.rehomed(manifest.snapshot, upload, second)
-        receipt = _keep(upload, manifest.name, key, backend, opening)
+        saved = saved_analysis.rehomed(
+            manifest.snapshot, first.upload, second.upload if second else None
+        )
+        receipt = _keep(first, manifest.name, key, backend, saved, manifest.terms)
         if second:
             with suppress(FormatError):  # the page will say that the second file is missing
                 _keep(second, manifest.second_name or "", key, backend)
@@ -51,27 +58,46 @@ def _receive_saved(path: Path, key: str, backend: Backend) -> Receipt:
 
 
 def _keep(
-    upload: str, name: str, key: str, backend: Backend, opening: Snapshot | None = None
+    arrival: Arrival,
+    name: str,
+    key: str,
+    backend: Backend,
+    saved: Snapshot | None = None,
+    terms: str = "",
 ) -> Receipt:
     """Read a received file, and publish it with a record of the state that it opens in."""
     try:
-        state = restore(opening, backend) if opening else State(Source("data", upload))
-        problem = _problem_of(state, backend)
-        second = state.view.explore.second_file
+        opening, sheet, problem = backend.jobs.serve(lambda: _read(arrival.upload, saved, backend))
+        second = opening.chosen.view.explore.second_file
         record = UploadRecord(
             name=messages.shorten(name, 100) or "Uploaded table",
-            bytes=backend.uploads.path(upload).stat().st_size,
+            bytes=arrival.bytes,
+            checksum=arrival.checksum,
             created=datetime.now(UTC),
             key_digest=digest_of(key),
-            opening=opening or take_snapshot(state, backend),
+            opening=opening,
             is_refused=problem is not None,
             attached=(second,) if second else (),
+            terms=terms,
+            sheet=sheet,
         )
-        backend.uploads.publish(upload, record)
+        backend.uploads.publish(arrival.upload, record, arrival.path)
     except Exception:
-        backend.disk_cache.forget(upload)
+        backend.forget(arrival.upload)
         raise
-    return Receipt(upload, key, problem)
+    if saved and sheet:  # what was read so far may include a sheet that the id does not open
+        backend.forget(arrival.upload)
+    return Receipt(arrival.upload, key, problem)
+
+
+def _read(upload: str, saved: Snapshot | None, backend: Backend) -> _Reading:
+    state = restore(saved, backend) if saved else State(Source("data", upload))
+    problem = _problem_of(state, backend)
+    try:
+        sheet = backend.table(state.source, state.dialect).dialect.sheet
+    except DataError:
+        sheet = backend.preview(state.source, state.dialect)[1].dialect.sheet
+    return _Reading(take_snapshot(state, backend), sheet, problem)
 
 
 def _problem_of(state: State, backend: Backend) -> str | None:

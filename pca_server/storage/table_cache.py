@@ -39,13 +39,13 @@ _DESCRIPTION = TypeAdapter(_Description)
 
 
 def load_table(folder: Path) -> Table | None:
-    """Return the table saved in a folder, or None if it is missing or damaged."""
+    """Return the table saved in a folder, or None if that has just been evicted."""
     try:
         description = _DESCRIPTION.validate_json((folder / "table.json").read_bytes())
         values = _load_values(folder / "values.npy")
         lines = _load_values(folder / "lines.npy")
         stored = feather.read_table(folder / "texts.arrow", memory_map=is_mapped(values))
-    except OSError, ValueError, EOFError:  # evicted, or cut short by a power cut
+    except OSError:
         return None
     columns = zip(stored.column_names, stored.columns, strict=True)
     texts = {int(name): pd.Series(pd.array(column, dtype="str")) for name, column in columns}

@@ -9,6 +9,7 @@ from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, TooManyRequest
 
 from pca_core import messages
 from pca_server.backend import Backend
+from pca_server.errors import StorageFailed
 
 LINKS_SHARE = 0.01  # of the quota, so that Share still works when uploads have filled the rest
 
@@ -34,7 +35,10 @@ def admit(size: int, client: str, backend: Backend, is_counted: bool) -> None:
         raise TooManyRequests(
             f"Your network has made the {uploads} that it may in an hour. Try again in {minutes}."
         )
-    backend.disk.make_room(size + min(LINKS_SHARE * backend.disk.quota, 1e7))
+    backend.storage.check()
+    if backend.storage.failure:
+        raise StorageFailed(f"{backend.storage.problem} {backend.storage.failure}")
+    backend.uploads.make_room(size + min(LINKS_SHARE * backend.disk.quota, 1e7))
 
 
 def _tally(client: str, backend: Backend, is_counted: bool) -> int:

@@ -1,14 +1,13 @@
 """Clear away what has expired or was abandoned: when a worker starts, and then every hour."""
 
+import logging
 import threading
 import time
-from contextlib import suppress
 
 from flask import Flask
 
-from pca_core import DataError
 from pca_server.backend import Backend
-from pca_server.errors import log_fault
+from pca_server.errors import NoRoom, StorageFailed, log_fault
 
 EVERY_SECONDS = 3600
 
@@ -17,17 +16,22 @@ def tidy(backend: Backend) -> None:
     try:
         backend.disk.clear_abandoned()
         backend.disk_cache.clear_outdated()
-        if days := backend.settings.expiry_days:
-            for upload in backend.uploads.unused_for(days):
-                with suppress(DataError):  # another worker has just deleted it
-                    backend.delete(upload)
+        for upload in backend.uploads.overdue(backend.settings.expiry_days):
+            backend.delete(upload)
         backend.forget_deleted()
-    except OSError as error:
+    except (OSError, NoRoom, StorageFailed) as error:
         log_fault(error)
 
 
 def register(server: Flask, backend: Backend) -> None:
-    tidy(backend)
+    backend.storage.check()
+    if problem := backend.storage.problem:
+        advice = "See docs/hosting.md for EIGENLENS_STORE and EIGENLENS_DATA_DIR."
+        logging.getLogger("eigenlens").warning(
+            " ".join(filter(None, [problem, backend.storage.failure, advice]))
+        )
+    if not backend.storage.failure:
+        tidy(backend)
     last_tidied = time.monotonic()
 
     # Requests trigger this, since a timer's thread would not survive gunicorn's --preload.

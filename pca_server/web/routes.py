@@ -12,10 +12,10 @@ from werkzeug.wsgi import LimitedStream
 from pca_core import DataError, FormatError
 from pca_server.backend import Backend
 from pca_server.errors import NoRoom
-from pca_server.jobs import read_progress, recording_progress
 from pca_server.storage.intake import receive
 from pca_server.storage.uploads import ID
 from pca_server.web.admission import admit, too_large
+from pca_server.work.progress_files import read_progress, recording_progress
 
 KEY_HEADER = "Eigenlens-Key"
 
@@ -23,7 +23,9 @@ KEY_HEADER = "Eigenlens-Key"
 def register(server: Flask, backend: Backend) -> None:
     @server.get("/healthz")
     def health() -> ResponseReturnValue:
-        return {"status": "ok"}
+        # Restarting would not mend the storage, and the examples work without it; so still 200.
+        problem = backend.storage.problem
+        return {"status": "degraded", "problem": problem} if problem else {"status": "ok"}
 
     # A browser reads no answer until it has sent the whole file, so it asks here first.
     @server.get("/api/admission")
@@ -38,7 +40,7 @@ def register(server: Flask, backend: Backend) -> None:
         admit(request.content_length or 0, str(request.remote_addr), backend, is_counted=True)
         request.max_content_length = backend.settings.max_upload_bytes + 1
         try:
-            with _progress_for(request.args.get("progress", ""), backend):
+            with backend.jobs.seat(), _progress_for(request.args.get("progress", ""), backend):
                 receipt = receive(_body(), request.args.get("name", ""), backend)
         except FormatError as error:
             return {"error": str(error)}, 422
@@ -62,7 +64,7 @@ def register(server: Flask, backend: Backend) -> None:
             raise NotFound(str(error)) from None
         if not record.is_owned_by(request.headers.get(KEY_HEADER, "")):
             raise Forbidden("Only whoever uploaded a table can delete it.")
-        backend.delete(upload)
+        backend.delete(record.whole or upload)
         return {}
 
 

@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 
 import plotly.graph_objects as go
 import pytest
@@ -40,16 +41,16 @@ def upload(backend):
 
     def upload(text):
         content = text if isinstance(text, bytes) else text.encode()
-        upload = receive(io.BytesIO(content), "table", backend).upload
-        return Workspace.at(f"?data={upload}", backend)
+        upload, key, _ = receive(io.BytesIO(content), "table", backend)
+        return Workspace.at(f"?data={upload}", backend, keys=[key])
 
     return upload
 
 
 @pytest.fixture
-def after(backend):
+def after():
     """A function that applies an edit to a workspace, and returns the next workspace."""
-    return lambda workspace, edit, *arguments: Workspace(edit(workspace, *arguments), backend)
+    return lambda workspace, edit, *arguments: replace(workspace, state=edit(workspace, *arguments))
 
 
 @pytest.fixture

@@ -29,6 +29,18 @@ class Site:
         key = {"Eigenlens-Key": answer.headers["Eigenlens-Key"]}
         return self.client.delete(f"/api/datasets/{answer.json['id']}", headers=key)
 
+    def page(self, link, edits=(), keys=()):
+        """Ask for the page as a browser does, and return the answer."""
+        calls = [{"edit": edit, "arguments": arguments} for edit, arguments in edits]
+        value = {"link": link, "edits": calls, "keys": list(keys)}
+        request = {
+            "output": "page-answer.data",
+            "outputs": {"id": "page-answer", "property": "data"},
+            "inputs": [{"id": "page-request", "property": "data", "value": value}],
+        }
+        answer = self.client.post("/_dash-update-component", json=request)
+        return answer.json["response"]["page-answer"]["data"]
+
     def files(self):
         """List the files in the data folder, except the hourly tallies of uploads."""
         found = (path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file())

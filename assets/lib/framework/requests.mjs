@@ -1,8 +1,8 @@
 // The browser's half of components/framework/page_callback.py.
 // A request holds the link and the edits made since. One is under way at a time, and an edit stays
 // in the queue until it is answered; so none is lost, and sending one again changes nothing.
-import { causeOf, element, hideMessage, setProps, showMessage } from "../page/notices.mjs";
-import { describeVisitor, rememberUpload } from "../page/visitor.mjs";
+import { causeOf, element, hideMessage, setProps, showMessage, showProgress } from "../page/notices.mjs";
+import { describeVisitor, ownKeys, rememberUpload } from "../page/visitor.mjs";
 import { awaitSettling } from "./settling.mjs";
 
 const POLL_MS = 400;
@@ -13,7 +13,7 @@ let queue = []; // { edit, arguments, control, gesture }
 let pending = null; // the request under way: { link, edits }
 let shown = {}; // the digest of each slot on the page
 let [isStarted, isDue, failures, serial] = [false, false, 0, 0];
-let [timer, lastGesture] = [null, null];
+let [timer, lastGesture, isWaiting] = [null, null, false];
 let waiters = [];
 let noteWatching;
 const watching = new Promise((resolve) => (noteWatching = resolve));
@@ -42,13 +42,34 @@ export function refresh() {
   [pending, isDue] = [{ link: location.search, edits: [...queue] }, false];
   document.getElementById("busy").classList.add("working");
   const edits = pending.edits.map((call) => ({ edit: call.edit, arguments: call.arguments }));
-  const visitor = describeVisitor();
+  const data = { link: pending.link, edits, shown, visitor: describeVisitor(), keys: ownKeys() };
   // Dash ignores a request that equals the last, hence the serial number.
-  setProps("page-request", { data: { link: pending.link, edits, shown, visitor, serial: ++serial } });
+  setProps("page-request", { data: { ...data, serial: ++serial } });
 }
 
-export function receive({ link, message, upload, changes, shown: digests, isUnfinished }) {
+export function receive({ waiting, ...answer }) {
   const request = finish();
+  showWaiting(waiting);
+  if (!waiting) return apply(answer, request);
+  isDue = true; // the work is in the server's queue, so the same request goes again
+  timer = setTimeout(refresh, POLL_MS);
+}
+
+function showWaiting(waiting) {
+  if (!waiting && !isWaiting) return;
+  isWaiting = Boolean(waiting);
+  showProgress(waiting?.text, waiting?.done ?? 1);
+  setProps("cancel", { hidden: !(waiting && queue.length) });
+}
+
+/** Give up the edits that have not been made yet. */
+function cancel() {
+  if (pending) pending.isOutdated = true;
+  dequeue(queue, { wereMade: false });
+  refresh();
+}
+
+function apply({ link, message, upload, changes, shown: digests, isUnfinished }, request) {
   for (const [slot, content] of Object.entries(changes)) {
     const [id, property] = slot.split(".");
     setProps(id, { [property]: content });
@@ -73,6 +94,7 @@ export async function noteFailure(callback, error) {
   const cause = await causeOf(error);
   if (!isOurs) return showMessage(cause);
   const { edits } = finish();
+  showWaiting(null);
   const isPassing = PASSING_FAILURES.includes(error.status);
   if (!isPassing && edits.length) {
     dequeue(edits, { wereMade: false });
@@ -122,13 +144,12 @@ export async function start() {
 }
 
 export function watchRequests() {
-  addEventListener("popstate", () => {
-    if (pending) pending.isOutdated = true;
-    // Edits that were made to the page just left must not be made to this one.
-    dequeue(queue, { wereMade: false });
-    refresh();
-  });
+  // Edits that were made to the page just left must not be made to this one.
+  addEventListener("popstate", cancel);
   addEventListener("online", () => failures && refresh());
-  document.addEventListener("click", ({ target }) => target.id === "try-again" && refresh());
+  document.addEventListener("click", ({ target }) => {
+    if (target.id === "try-again") refresh();
+    if (target.id === "cancel") cancel();
+  });
   noteWatching();
 }

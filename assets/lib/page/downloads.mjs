@@ -1,10 +1,23 @@
 // Saving things: exports from the server, and figures from the browser.
 import { ask, showMessage, showProgress } from "./notices.mjs";
 
+const POLL_MS = 400;
+
+/** Ask for a file until the server has made it, and show how far it has got. */
+async function whenPrepared(href, onProgress) {
+  const answer = await ask(href, { headers: { Prefer: "respond-async" } });
+  if (answer.response.status !== 202) return answer;
+  const { text, done } = await answer.response.json();
+  onProgress();
+  showProgress(text, done ?? 1);
+  await new Promise((resume) => setTimeout(resume, POLL_MS));
+  return whenPrepared(href, onProgress);
+}
+
 /** A plain link would show no progress while an export is made, and no cause if it is refused. */
 async function download({ href, download: name }) {
   const slow = setTimeout(() => showProgress(`Preparing ${name}…`), 400);
-  const { response, failure } = await ask(href);
+  const { response, failure } = await whenPrepared(href, () => clearTimeout(slow));
   const file = failure ? null : await response.blob().catch(() => null);
   clearTimeout(slow);
   showProgress(null);

@@ -1,14 +1,19 @@
 // The browser's half of components/panels/frame/share.py.
 import { whenIdle } from "../framework/requests.mjs";
 import { setProps } from "./notices.mjs";
+import { ownKeys } from "./visitor.mjs";
 
 const find = (selector) => document.querySelector(selector);
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 let headingShown = null;
 
+function clearLinks() {
+  for (const id of ["share-code", "share-links"]) setProps(id, { children: null });
+}
+
 async function open() {
   // The last link, or the address before an edit lands, would be the wrong one to copy.
-  for (const id of ["share-code", "share-links"]) setProps(id, { children: null });
+  clearLinks();
   find("#share-dialog").showModal();
   await whenIdle();
   await new Promise(requestAnimationFrame); // for the last answer to be drawn
@@ -18,17 +23,20 @@ async function open() {
   const identity = JSON.stringify([heading, query.get("example"), query.get("data")]);
   const stage = find("#live-play [aria-pressed=true]")?.dataset.stage;
   const address = location.origin + location.pathname;
-  setProps("sharing", { data: { address, link: location.search, stage, at: Date.now() } });
+  setProps("sharing", { data: { address, link: location.search, stage, keys: ownKeys(), at: Date.now() } });
   if (identity === headingShown) return; // what was typed last time stays
   headingShown = identity;
   setProps("share-title", { value: heading[0] });
   setProps("share-note", { value: heading[1] });
+  setProps("share-withheld", { value: [] });
 }
 
-/** Whether the links hold the title and note that are in the fields. */
+/** Whether the links hold the title, the note and the withheld columns that are in the fields. */
 function isCurrent() {
   const typed = JSON.parse(find("[data-typed]")?.dataset.typed ?? "[]");
-  return typed[0] === find("#share-title").value && typed[1] === find("#share-note").value;
+  const ticked = [...document.querySelectorAll("#share-withheld :checked")].map((box) => box.value);
+  const [title, note] = ["#share-title", "#share-note"].map((field) => find(field).value);
+  return JSON.stringify(typed) === JSON.stringify([title, note, ticked.sort()]);
 }
 
 async function whenCurrent(action) {
@@ -53,11 +61,15 @@ export function watchSharing() {
     else if (button?.id === "close-share") dialog.close();
     else if (button?.id === "enlarge-code") dialog.classList.toggle("code-only");
     else if (button?.matches(".copy")) whenCurrent(() => copy(button.ariaLabel));
-    else if (button?.matches("#share-links a") && !isCurrent()) {
+    else if (button?.matches("#share-links a[download]") && !isCurrent()) {
       event.stopImmediatePropagation();
       event.preventDefault();
-      whenCurrent(() => find("#share-links a").click());
+      whenCurrent(() => find("#share-links a[download]").click());
     }
+  });
+  // A link that still has a column which was just withheld must not be there to be copied.
+  document.addEventListener("change", ({ target }) => {
+    if (target.closest("#share-withheld")) clearLinks();
   });
   document.addEventListener("close", ({ target }) => target.classList.remove("code-only"), true);
 }

@@ -2,9 +2,8 @@
 import { sendEdit } from "../framework/edits.mjs";
 import { refresh } from "../framework/requests.mjs";
 import { ask, element, explain, hideMessage, showMessage, showProgress } from "./notices.mjs";
-import { kept, leftAt } from "./visitor.mjs";
+import { claim, keepKey, KEY_HEADER } from "./ownership.mjs";
 
-const KEY_HEADER = "Eigenlens-Key";
 const SENT_UNASKED = 500_000;
 const input = document.getElementById("file");
 let current = null;
@@ -44,6 +43,7 @@ async function upload([file, ...others], edit) {
   const random = crypto.getRandomValues(new Uint8Array(16));
   const progress = Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
   request.open("POST", `api/datasets?${new URLSearchParams({ name: file.name, progress })}`);
+  request.setRequestHeader("Eigenlens-Page", "1"); // which no other site's page can set
   request.responseType = "json";
   request.upload.onprogress = ({ loaded, total }) =>
     showProgress(`${loaded < total ? "Uploading" : "Reading"} ${file.name}…`, loaded / total);
@@ -106,41 +106,7 @@ export function watchUploads() {
     const text = clipboardData.getData("text/plain");
     if (/[\r\n]/.test(text.trim())) upload([new File([text], "Pasted table")]);
     else if (clipboardData.files.length) upload(clipboardData.files);
+    else if (claim(text.trim().split("#")[1])) refresh();
   });
   watchDrops();
-}
-
-// The keys to this browser's uploads (components/panels/frame/own_uploads.py). No server has such a list.
-
-
-function keepKey(upload, key) {
-  kept[`upload-${upload}`] = key;
-}
-
-async function remove({ delete: upload, name }) {
-  if (!confirm(`Delete ${name}? Every link to it will stop working.`)) return;
-  const headers = { [KEY_HEADER]: kept[`upload-${upload}`] };
-  const { response, failure } = await ask(`api/datasets/${upload}`, { method: "DELETE", headers });
-  if (failure && response.status !== 404) {
-    return showMessage(element("Strong", { children: `${name}: ` }), failure);
-  }
-  delete kept[`upload-${upload}`];
-  delete kept[`left-${upload}`];
-  if (document.querySelector("#dataset select").value === upload) location.search = "?tab=data";
-  else refresh();
-}
-
-export function watchOwnership() {
-  // `eigenlens FILE` hands over the key in the fragment, which no request carries.
-  const handed = new URLSearchParams(location.hash.slice(1)).get("key");
-  const upload = new URLSearchParams(location.search).get("data");
-  if (handed && upload) {
-    if (!kept[`upload-${upload}`]) keepKey(upload, handed);
-    history.replaceState(null, "", location.search);
-  }
-  addEventListener("storage", ({ key }) => key?.startsWith("upload-") && refresh());
-  document.addEventListener("click", ({ target }) => {
-    if (target.dataset?.delete) remove(target.dataset);
-    if (target.dataset?.reopen) target.href = leftAt(target.dataset.reopen) ?? target.href;
-  });
 }

@@ -1,6 +1,7 @@
 // What only this browser knows: its screen, its theme, its uploads, and the lessons it has finished.
 
 const REMEMBERED_UPLOADS = 8;
+const MOST_KEYS = 500;
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const othersLinks = {}; // links to other people's uploads, which must not outlast this tab
@@ -38,6 +39,10 @@ export function watchLessons() {
 
 const keptNames = (prefix) =>
   Object.keys(kept).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+
+/** The keys to this browser's uploads, with which the server tells an owner from a guest. */
+export const ownKeys = () =>
+  [...new Set(keptNames("upload-").map((upload) => kept[`upload-${upload}`]))].slice(-MOST_KEYS);
 
 /** The fields of `Visitor` in components/shell.py. */
 export function describeVisitor() {

@@ -7,7 +7,7 @@ from dash import html
 from pydantic import TypeAdapter
 
 from components.framework.edits import edit, numbers_in
-from components.recipe_changes import reread
+from components.recipe_changes import reread, reread_sheet
 from components.widgets import select, table, text_input
 from components.workspace import Workspace
 from pca_core import DataError, Dialect, messages
@@ -15,8 +15,8 @@ from pca_core.dialect import SEPARATOR_NAMES
 from pca_core.reading import Preview
 from pca_core.reading.text.lines import ENCODINGS
 from pca_core.table import Doubts, spell
-from pca_server.corrections import dialect_of_sheet
 from pca_server.state import State
+from pca_server.storage.extracts import EXTRACT
 
 Setting = Literal[
     "separator",
@@ -62,7 +62,7 @@ _DIALECT = TypeAdapter(Dialect)
 def correct_reading(workspace: Workspace, setting: Setting, value: str) -> State:
     chosen = None if value == AUTOMATIC else value
     if setting == "sheet":
-        return reread(workspace, dialect_of_sheet(workspace.state, chosen))
+        return reread_sheet(workspace, chosen)
     return reread(
         workspace, _DIALECT.validate_python(asdict(workspace.state.dialect) | {setting: chosen})
     )
@@ -86,11 +86,13 @@ def reading_card(workspace: Workspace) -> list[Any]:
         file_format, preview = workspace.backend.preview(source, chosen)
     except DataError:
         return []
+    if file_format is EXTRACT:
+        return []
     found = workspace.file.dialect if workspace.has_file else preview.dialect
     choices = _choices(preview, chosen)
     fields = []
     for setting in file_format.settings:
-        if setting in GUESSED:
+        if setting in GUESSED and (setting != "sheet" or workspace.is_owner):
             fields.append(_chooser(setting, choices[setting], chosen, found))
         if setting == "separator":
             other = None if chosen.separator in SEPARATOR_NAMES else chosen.separator

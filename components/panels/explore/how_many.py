@@ -3,7 +3,6 @@
 Resampling runs in the background. Until it is done, the section shows a progress bar.
 """
 
-from contextlib import suppress
 from typing import Annotated, Any
 
 import numpy as np
@@ -19,15 +18,16 @@ from components.glossary import term
 from components.panels.steps.views import keep_components
 from components.widgets import aria, component_name, graph, select, table
 from components.workspace import Workspace
-from pca_core import DataError, Result, messages
+from pca_core import Result, messages
 from pca_core.statistics import retention
 from pca_core.statistics.descriptions import is_curve
 from pca_core.statistics.resampling import Resampled
 from pca_core.statistics.retention import Rule, Verdict
 from pca_server.state import State
+from pca_server.work.jobs import Pending
 
 THRESHOLDS = {share: f"{share} %" for share in (70, 80, 90, 95, 99)}
-TOO_LARGE = "not available, because the table is too large to resample in time"
+TOO_LARGE = "not available, because the table is too large to resample"
 
 
 @edit
@@ -55,10 +55,16 @@ def progress(workspace: Workspace) -> float | None:
     is_open = workspace.state.tab == "explore" and "how-many" in (*choices.sections, choices.alone)
     if not is_open or workspace.problem:
         return None
-    with suppress(DataError):  # the section gives the cause
-        answer = workspace.backend.resampler.poll(workspace.analysis_key, workspace.analysis.result)
-        return None if isinstance(answer, Resampled) else answer
-    return None
+    answer = _resampled_so_far(workspace)
+    return None if isinstance(answer, Resampled) else answer
+
+
+def _resampled_so_far(workspace: Workspace) -> Resampled | float:
+    """Return the answer, or the fraction that is done. The page never waits for it."""
+    try:
+        return workspace.backend.resampled(*workspace.analysis_key, apart=True)
+    except Pending as pending:
+        return pending.job.done or 0
 
 
 def verdicts(workspace: Workspace, resampled: Resampled | None) -> dict[Rule, Verdict]:
@@ -75,7 +81,7 @@ def verdicts(workspace: Workspace, resampled: Resampled | None) -> dict[Rule, Ve
 
 
 def section(workspace: Workspace, scene: Scene) -> list[Any]:
-    answer = workspace.backend.resampler.poll(workspace.analysis_key, scene.result)
+    answer = _resampled_so_far(workspace)
     resampled = answer if isinstance(answer, Resampled) else None
     names: dict[Rule, Any] = {
         "parallel": term("Parallel analysis", "parallel"),

@@ -13,7 +13,7 @@ from components.workspace import Workspace
 from pca_core import DataError, messages
 from pca_core.statistics.outliers import distances, limits
 from pca_core.statistics.supplementary import Association, associations
-from pca_server.state import Position, State
+from pca_server.state import Position, State, UploadId
 
 COMPONENTS, MOST_COLUMNS = 8, 20
 
@@ -29,7 +29,7 @@ def show_association(workspace: Workspace, column: Position, component: Position
 
 
 @edit
-def project_file(workspace: Workspace, value: str | None) -> State:
+def project_file(workspace: Workspace, value: UploadId | None) -> State:
     return workspace.with_explore(second_file=value)
 
 

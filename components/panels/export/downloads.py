@@ -3,7 +3,8 @@
 import re
 import tempfile
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 from dash import html
 from flask import Flask, request, send_file
@@ -11,6 +12,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
 from components.figures.base.formats import number
+from components.framework.page_callback import PATIENCE_SECONDS
 from components.panels.explore.columns import is_rotated
 from components.panels.explore.how_many import kept_menu
 from components.panels.explore.rows import usable_new_rows
@@ -21,13 +23,24 @@ from pca_core import messages
 from pca_core.export import Export, Writer, files, write_archive
 from pca_core.export.methods import CHOSEN, DEFAULT, methods
 from pca_core.statistics.other_tools import printouts
+from pca_core.statistics.resampling import plan
 from pca_core.statistics.retention import RULES
 from pca_server.backend import Backend
 from pca_server.sharing.links import write_link
 from pca_server.sharing.saved_analysis import write_saved
+from pca_server.work.jobs import Pending
 
 ARCHIVE, REPORT, WORKBOOK = "analysis.zip", "report.html", "tables.xlsx"
 SAVED = "analysis.eigenlens"
+WITH_RESAMPLING = {
+    ARCHIVE,
+    REPORT,
+    WORKBOOK,
+    "how_many.csv",
+    "weight_intervals.csv",
+    "statistics.csv",
+}
+SECONDS_PER_CELL = 3e-6
 
 
 def saved_name(workspace: Workspace) -> str:
@@ -42,13 +55,12 @@ def export_of(workspace: Workspace) -> Export:
         workspace.backend.dataset(workspace.state.source).title,
         workspace.projection.weights[:, : workspace.kept],
         _kept_by(workspace),
-        partial(
-            workspace.backend.resampler.wait, workspace.analysis_key, workspace.analysis.result
-        ),
+        partial(workspace.backend.resampled, *workspace.analysis_key),
         is_rotated(workspace),
         usable_new_rows(workspace),
         _also_used(workspace),
         workspace.selected if workspace.selected.any() else None,
+        workspace.backend.dataset(workspace.state.source).terms,
     )
 
 
@@ -58,9 +70,7 @@ def _kept_by(workspace: Workspace) -> str:
     if rule == "default" or rule == "choice":
         return DEFAULT if rule == "default" else CHOSEN
     if rule == "parallel":
-        shuffles = workspace.backend.resampler.wait(
-            workspace.analysis_key, workspace.analysis.result
-        ).shuffles
+        shuffles = plan(workspace.analysis.result).shuffles
         return f"by parallel analysis (the 95th percentile of {shuffles} column-wise permutations)"
     threshold = f" of {workspace.view.explore.threshold}%" if rule == "threshold" else ""
     return f"by {RULES[rule]}{threshold}"
@@ -90,23 +100,44 @@ def _also_used(workspace: Workspace) -> tuple[str, ...]:
 def register(server: Flask, backend: Backend) -> None:
     @server.get("/export/<name>")
     def download(name: str) -> ResponseReturnValue:
-        workspace = Workspace.at(request.query_string.decode(errors="replace"), backend)
-        if name == SAVED:  # needs no fit, so works even while the table gives an error
-            write: Writer | None = partial(write_saved, workspace.state, backend)
+        prepare = partial(_prepared, name, request.query_string.decode(errors="replace"), backend)
+        # The page asks again, and shows progress meanwhile. Any other client waits for its file.
+        if request.headers.get("Prefer") == "respond-async":
+            try:
+                file = backend.jobs.serve(prepare, PATIENCE_SECONDS)
+            except Pending as pending:
+                return pending.progress, 202
         else:
-            export = export_of(workspace)
-            whole: dict[str, Writer] = {
-                ARCHIVE: partial(write_archive, export),
-                REPORT: lambda file: file.write(report(workspace, export).encode()),
-            }
-            write = (files(export) | whole).get(name)
-        if write is None:
-            raise NotFound("This analysis has no such file.")
-        file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
-        with backend.heavy_jobs.turn(workspace.table.values.size if workspace.is_readable else 0):
-            write(file)
-        file.seek(0)
-        return send_file(file, as_attachment=True, download_name=name)
+            with backend.jobs.seat():
+                file = backend.jobs.serve(prepare)
+        return send_file(Path(file.name).open("rb"), as_attachment=True, download_name=name)
+
+
+def _prepared(name: str, query: str, backend: Backend) -> IO[bytes]:
+    """Return a temporary file with an export. It goes when its job and its senders have let go."""
+    workspace = Workspace.at(query, backend)
+    seconds = SECONDS_PER_CELL * workspace.table.values.size if workspace.is_readable else 0
+    if name == SAVED:  # needs no fit, so works even while the table gives an error
+        write: Writer | None = partial(write_saved, workspace.state, backend)
+    else:
+        export = export_of(workspace)
+        whole: dict[str, Writer] = {
+            ARCHIVE: partial(write_archive, export),
+            REPORT: lambda file: file.write(report(workspace, export).encode()),
+        }
+        write = (files(export) | whole).get(name)
+        if name in WITH_RESAMPLING:
+            export.resampled()  # first, as a job of its own that shows its progress
+    if write is None:
+        raise NotFound("This analysis has no such file.")
+
+    def write_file() -> IO[bytes]:
+        file = tempfile.NamedTemporaryFile(delete_on_close=False)  # noqa: SIM115
+        write(file)
+        file.close()
+        return file
+
+    return backend.jobs.run_apart((workspace.state, name), f"Preparing {name}", seconds, write_file)
 
 
 def layout(workspace: Workspace) -> html.Div:

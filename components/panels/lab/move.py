@@ -43,7 +43,10 @@ def register(server: Flask, backend: Backend) -> None:
     def refit() -> ResponseReturnValue:
         try:
             asked = Refit.model_validate_json(request.get_data())
-            fitted = _fit(Workspace.at(asked.search, backend), asked.changes)
+            with backend.jobs.seat():
+                fitted = backend.jobs.serve(
+                    lambda: _fit(Workspace.at(asked.search, backend), asked.changes)
+                )
         except ValidationError:
             return {"error": "Those changes cannot be used. Press Reset."}, 400
         return Response(to_json(fitted), mimetype="application/json")

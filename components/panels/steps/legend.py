@@ -16,7 +16,7 @@ def about_and_legend(
     workspace: Workspace, *more: html.Span, with_shapes: bool = True
 ) -> list[html.Div]:
     """Return the dataset's description and the colour key, with `more` keys after it."""
-    title, description, credit = workspace.backend.dataset(workspace.state.source)
+    title, description, credit, _ = workspace.backend.dataset(workspace.state.source)
     source = html.Span(
         f" Data: {credit}." if credit else f" {terms(workspace.backend.settings)}",
         className="aside",

@@ -24,7 +24,7 @@ from pca_core.statistics.descriptions import describe
 from pca_core.statistics.groups import contrast, ellipse_size
 from pca_core.statistics.other_tools import printouts
 from pca_core.statistics.outliers import column_shares, distances, limits
-from pca_core.statistics.resampling import resample
+from pca_core.statistics.resampling import plan, resample
 from pca_core.statistics.supplementary import associations, project
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -165,17 +165,17 @@ def test_the_rules_for_how_many():
 def test_parallel_analysis_agrees_with_psych_and_repeats():
     result, progress = fit(WINE), []
     with reporting_to(progress.append):
-        found = resample(result, seconds=600)
+        found = resample(result)
     assert_allclose(found.noise[1], PSYCH["noise"], rtol=0.03)
     assert retention.above_line(result, found.noise[1]).keep == PSYCH["keep"][0]
     assert progress == sorted(progress)
     assert (found.shuffles, found.resamples) == (500, 500)
-    assert_allclose(resample(result, seconds=600).weights, found.weights)
+    assert_allclose(resample(result).weights, found.weights)
 
 
 def test_bootstrap_intervals_have_the_width_that_theory_gives():
     result = fit(np.random.default_rng(0).normal(size=(3000, 3)) * [3, 2, 1], "center")
-    found, eigenvalues = resample(result, seconds=600), result.eigenvalues.to_numpy()
+    found, eigenvalues = resample(result), result.eigenvalues.to_numpy()
     assert_allclose(
         np.ptp(found.eigenvalues, axis=0), 2 * 1.96 * eigenvalues * np.sqrt(2 / 3000), rtol=0.15
     )
@@ -186,21 +186,24 @@ def test_bootstrap_intervals_have_the_width_that_theory_gives():
 
 
 def test_eigenvalues_that_resampling_inflates_get_no_interval():
-    found = resample(fit(EXAMPLES["noise"].table().to_frame()), seconds=600)
+    found = resample(fit(EXAMPLES["noise"].table().to_frame()))
     assert found.eigenvalues.size == 0
     assert found.resamples == 500
 
 
 def test_the_intervals_that_are_given_hold_their_own_eigenvalue():
     result = fit(WINE)
-    low, high = resample(result, seconds=600).eigenvalues
+    low, high = resample(result).eigenvalues
     assert len(low) >= 2
     assert ((low < result.eigenvalues[: len(low)]) & (result.eigenvalues[: len(low)] < high)).all()
 
 
-def test_with_no_time_there_are_no_intervals():
-    found = resample(fit(WINE), seconds=1e-9)
-    assert (found.noise.size, found.eigenvalues.size) == (0, 0)
+@pytest.mark.parametrize(
+    ("shape", "counts"),
+    [((2436, 25), (500, 500)), ((100_000, 20), (100, 200)), ((400_000, 20), (100, 0))],
+)
+def test_the_size_alone_fixes_the_replicates(shape, counts):
+    assert plan(fit(np.random.default_rng(0).normal(size=shape)))[:2] == counts
 
 
 def test_close_eigenvalues_are_noticed():

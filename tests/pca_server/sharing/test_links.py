@@ -13,7 +13,7 @@ from pca_core.examples import EXAMPLES
 from pca_core.roles import guesses
 from pca_server.sharing import links
 from pca_server.sharing.links import full_link, read_link, write_link
-from pca_server.state import Axes, Lasso, Source, State, View, example_state
+from pca_server.state import FORMAT, Axes, Lasso, Source, State, View, example_state
 
 RECIPE = Recipe(
     roles=Roles("1-3", group="5"), keep=Keep(4, ("a&b", "é")), missing_codes=(99,), scale="center"
@@ -54,7 +54,7 @@ def test_an_example_needs_no_disk(site, open_site):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_shared_example_is_short(backend, name):
-    assert len(full_link(example_state(Source("example", name)), backend)) < 220
+    assert len(full_link(example_state(Source("example", name)), backend)) < 200
 
 
 def test_an_example_can_be_changed_back_to_the_defaults(backend):
@@ -77,7 +77,7 @@ def test_a_link_cut_anywhere_is_noticed(site):
 
 
 def test_a_long_state_is_stored_for_every_worker(site, open_site):
-    rows = tuple(np.random.default_rng(0).integers(0, 10**6, 20_000).tolist())
+    rows = tuple(np.random.default_rng(0).integers(0, 10**6, 15_000).tolist())
     state = replace(STATE, view=View(toggled_rows=rows))
     link = write_link(state, site.backend)
     assert len(link) < 25
@@ -95,10 +95,10 @@ def test_ids_are_no_paths(backend, link):
         read_link(link, backend)
 
 
-def edited(link, old, new, version="2"):
+def edited(link, old, new, version=FORMAT):
     """Return the link with `old` replaced by `new` in its JSON, and with a valid checksum."""
     payload = dict(parse_qsl(link[1:]))["s"].split(".")[1]
-    text = zlib.decompressobj(-15, links.DICTIONARIES["2"]).decompress(
+    text = zlib.decompressobj(-15, links.DICTIONARIES[str(FORMAT)]).decompress(
         base64.urlsafe_b64decode(payload + "==")
     )
     assert old in text
@@ -135,7 +135,7 @@ def test_a_malformed_tab_or_experiment_is_refused(backend, link):
 
 def test_a_later_format_is_named(backend):
     with pytest.raises(DataError, match="newer Eigenlens"):
-        read_link(edited(write_link(STATE, backend), b"{", b"{", version="3"), backend)
+        read_link(edited(write_link(STATE, backend), b"{", b"{", version=FORMAT + 1), backend)
 
 
 def test_links_outlive_other_guesses(site, open_site, monkeypatch):

@@ -66,7 +66,7 @@ def test_a_full_quota_evicts_only_cache_and_leaves_room_for_links(open_site):
         assert sum((site.folder / path).stat().st_size for path in site.files()) <= 100_000
     assert "no room" in answer.json["error"]
     assert len(uploads) == 6  # as many as fit with no cache, at 12.9 kB and a record each
-    assert all(site.backend.uploads.path(upload).read_bytes() == WINE for upload in uploads)
+    assert all(site.backend.file(upload).path.read_bytes() == WINE for upload in uploads)
     link = full_link(State(Source("data", uploads[0])), site.backend, longest=0)
     assert len(Workspace.at(link, site.backend).table) == 178
 
@@ -107,7 +107,7 @@ def test_a_saved_analysis_opens_on_another_server(site, open_site):
     )
     assert replace(there.state, source=state.source, view=view) == state
     assert elsewhere.backend.dataset(there.state.source).title == "wine.csv"
-    assert elsewhere.backend.uploads.path(answer.json["id"]).read_bytes() == WINE
+    assert elsewhere.backend.file(answer.json["id"]).path.read_bytes() == WINE
     assert_array_equal(there.selected, here.selected)
     assert_array_equal(there.new_rows.centered.take(), here.new_rows.centered.take())
     elsewhere.delete(answer)

@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import time
+from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -55,3 +56,14 @@ def test_a_full_disk(site, monkeypatch):
     monkeypatch.setattr(os, "mkdir", refuse)
     assert "disk is full" in site.post(WINE).json["error"]
     assert site.client.get(f"/export/how_many.csv?data={kept}").status_code == 200
+
+
+def test_stalled_uploads_leave_threads_for_others(serve, tmp_path):
+    with serve(tmp_path) as server, ExitStack() as connections:
+        urlopen(f"{server.address}healthz")
+        for _ in range(8):  # twice the threads that the server has
+            sending = connections.enter_context(
+                closing(http.client.HTTPConnection("127.0.0.1", server.port))
+            )
+            sending.request("POST", "/api/datasets", WINE, {"Content-Length": 2 * len(WINE)})
+        assert json.load(urlopen(f"{server.address}healthz", timeout=20)) == {"status": "ok"}

@@ -1,12 +1,15 @@
 import gzip
 import io
-import threading
-from contextlib import contextmanager
+import sys
 
 import pandas as pd
+import psutil
 import pytest
 
-from pca_server.errors import Busy
+from components.framework.edits import EditCall, apply_edits
+from pca_server import host
+from pca_server.errors import NoRoom
+from pca_server.settings import Settings
 
 ROWS = b"a,b,c\n" + b"1.5,2,3\n2.5,1,7\n4,4,1\n" * 1000
 FRAME = pd.read_csv(io.BytesIO(ROWS))
@@ -79,32 +82,37 @@ def test_uploads_are_counted_for_each_client_across_workers(open_site, monkeypat
     assert post(first, "10.0.0.1").status_code == 200
 
 
-@contextmanager
-def occupied(jobs):
-    """Hold one of the turns for heavy work in another thread."""
-    started, done = threading.Event(), threading.Event()
-
-    def work():
-        with jobs.turn(1e9), jobs.turn(1e9):  # a step within a job needs no second turn
-            started.set()
-            done.wait()
-
-    threading.Thread(target=work).start()
-    assert started.wait(5)
-    try:
-        yield
-    finally:
-        done.set()
+def test_the_limits_fit_the_memory(open_site):
+    small, large = (open_site(f"data-{mb}", memory_mb=mb) for mb in (512, 16_000))
+    for site, status in [(small, 413), (large, 200)]:
+        assert site.client.get("/api/admission?bytes=100000000").status_code == status
+    assert "over the limit of 1,000,000 cells" in small.post(b"1,2,3,4\n" * 300_000).json["error"]
+    assert small.settings.cache_bytes < 60e6
+    assert large.settings.read_limits.cells == 250_000_000
 
 
-def test_heavy_work_waits_its_turn_but_light_work_does_not(open_site, monkeypatch):
-    site = open_site(max_heavy_jobs=1)
-    jobs = site.backend.heavy_jobs
-    with occupied(jobs), monkeypatch.context() as patch:
-        patch.setattr("pca_server.jobs.TURN_WAIT_SECONDS", 0.01)
-        with jobs.turn(150 * 4):
-            pass
-        with pytest.raises(Busy, match="Try again"), jobs.turn(1e9):
-            pass
-    with jobs.turn(1e9):
-        pass
+@pytest.mark.parametrize(
+    ("memory", "workers"), [(256, 1), (512, 1), (1024, 1), (2048, 3), (64_000, 4)]
+)
+def test_the_workers_fit_the_memory_and_the_processors(monkeypatch, memory, workers):
+    monkeypatch.setattr(host, "processors", lambda: 4)
+    assert Settings(memory_mb=memory).workers_that_fit == workers
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has control groups")
+def test_a_container_s_limits_are_found(monkeypatch, tmp_path):
+    monkeypatch.setattr(host, "CGROUPS", tmp_path)
+    (tmp_path / "memory.max").write_text("max\n")
+    assert host.memory_bytes() == psutil.virtual_memory().total
+    (tmp_path / "memory.max").write_text("536870912\n")
+    (tmp_path / "cpu.max").write_text("10000 100000\n")
+    assert (host.memory_bytes(), host.processors()) == (536870912, 1)
+
+
+def test_links_cannot_fill_the_storage(open_site):
+    site = open_site(max_disk_mb=0.2)
+    call = EditCall(edit="project_file", arguments={"value": "x" * 900_000})
+    assert "cannot be used" in apply_edits("", [call], site.backend).message
+    with pytest.raises(NoRoom, match="room for links"):
+        [site.backend.short_links.store(f"{n:5000}", None) for n in range(5)]
+    assert site.post(ROWS).status_code == 200

@@ -30,7 +30,7 @@ def test_each_upload_gets_its_own_id(site):
 def test_another_worker_gets_the_same_table(site, read):
     source = Source("data", site.upload(name="../t.csv"))
     table = site.backend.table(source, Dialect())
-    wanted = read(site.backend.uploads.path(source.name).read_bytes())
+    wanted = read(site.backend.file(source.name).path.read_bytes())
     assert site.backend.dataset(source).title == "../t.csv"
     assert_array_equal(table.values, wanted.values)
     assert_array_equal(table.lines, wanted.lines)
@@ -119,3 +119,27 @@ def test_progress_is_sent_only_to_a_bar_that_is_there(site, monkeypatch):
     answer = site.client.post("/_dash-update-component", json=fill_request(""))
     update = answer.json["response"]["page-answer"]["data"]
     assert set(update["changes"]) <= set(update["shown"])
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Origin": "http://localhost"}, 200),
+        ({"Origin": "https://proxy.example", "Eigenlens-Page": "1"}, 200),
+    ],
+)
+def test_another_site_s_page_cannot_upload(site, headers, status):
+    assert site.post(headers=headers).status_code == status
+
+
+def test_only_the_server_s_own_names_are_obeyed(open_site):
+    site = open_site(hosts="pca.example")
+    names = ["pca.example", "localhost:8050", "192.168.1.2:8050", "[::1]:8050", "other.example"]
+    statuses = [site.client.get("/healthz", headers={"Host": name}).status_code for name in names]
+    assert statuses == [200, 200, 200, 200, 403]
+
+
+def test_the_hosting_guide_is_served(site):
+    assert "<h1>Hosting</h1>" in site.client.get("/hosting").text
