@@ -51,7 +51,8 @@ def on_a_small_host(shape: Shape, folder: Path) -> Iterator[Row]:
 def _watch_bystander(server: Server, work: Callable[[Server, int], object]) -> Any:
     """Return how long each click of a bystander takes, while a crowd does the work."""
     with ThreadPoolExecutor(CROWD) as pool:
-        crowd, clicks = [pool.submit(work, server, student) for student in range(CROWD)], []
+        crowd = [pool.submit(work, server, student) for student in range(CROWD)]
+        clicks: list[float] = []
         while wait(crowd, timeout=0.3).not_done:
             # A new view each time, so that no cache can answer.
             edit = "set_threshold", {"value": 50 + len(clicks) % 49}

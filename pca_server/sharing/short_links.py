@@ -15,7 +15,9 @@ from pca_server.storage.meter import Meter
 from pca_server.storage.store import Store
 
 KEY = re.compile(r"[a-z2-7]{16}")  # 80 bits
-SHARE_OF_QUOTA = 0.1  # so that links, which anyone can make, never crowd out the uploads
+# Links take at most this share of the quota. Those to examples, which anyone can make and nobody
+# can delete, take half of it, so that they crowd out neither uploads nor the links to those.
+SHARE_OF_QUOTA = 0.1
 LONGEST_TO_EXAMPLE = 100_000  # a link to an upload may list millions of excluded rows
 UNKNOWN = (
     "This server does not know that link. Its table was deleted or has expired, or the link is "
@@ -40,7 +42,8 @@ class ShortLinks:
         with suppress(DataError):  # it is not there yet, or is damaged
             self._load(key)
             return key
-        if self._size.read() + len(query) > (room := SHARE_OF_QUOTA * self._disk.quota):
+        room = SHARE_OF_QUOTA * self._disk.quota / (1 if upload else 2)
+        if self._size.read() + len(query) > room:
             raise NoRoom(f"This server's room for links, {messages.size(room)}, is full.")
         if self._store.folder:
             self._disk.make_room(len(query))

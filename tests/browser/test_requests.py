@@ -69,3 +69,24 @@ def test_back_is_not_overruled_by_a_late_answer(visit):
     expect(visitor.settled().status).to_contain_text("standardized")
     expect(tick(visitor, "sepal length")).to_be_checked()
     assert visitor.page.url.endswith("?example=iris")
+
+
+def test_an_edit_that_waits_in_the_queue_shows_it_and_can_be_cancelled(visit):
+    visitor = visit("?example=iris").wait_for_rows(150)
+    waiting = {"waiting": {"text": "Fitting: waiting behind 3 others…", "done": None}}
+
+    def hold_edits(route):
+        if not route.request.post_data_json["inputs"][0]["value"]["edits"]:
+            return route.continue_()
+        return route.fulfill(json={"multi": True, "response": {"page-answer": {"data": waiting}}})
+
+    visitor.page.route(lambda url: "_dash-update-component" in url, hold_edits)
+    visitor.click("Center only")
+    expect(visitor.page.locator("#progress")).to_contain_text("behind 3 others")
+    visitor.click("Cancel")
+    expect(visitor.settled().page.locator("#progress")).to_be_hidden()
+    expect(visitor.status).to_contain_text("standardized")
+    visitor.click("Center only")
+    expect(visitor.page.locator("#progress")).to_be_visible()
+    visitor.page.unroute_all()
+    expect(visitor.status).to_contain_text("centered only")

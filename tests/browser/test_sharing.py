@@ -122,3 +122,52 @@ def test_the_page_says_when_the_server_is_away_and_goes_on_after(visit, serve, t
         expect(visitor.status).to_contain_text("178 rows13 columnscentered only")
         expect(visitor.page.locator("#message")).to_be_hidden()
         visitor.settled()
+
+
+PATIENTS = "patient,a,b\n" + "".join(f"Name {n},{n * 1.5},{n * 7 % 5 + 0.25}\n" for n in range(9))
+
+
+def test_a_withheld_column_does_not_reach_a_student(visit, write):
+    teacher = visit().wait_for_rows(50)
+    teacher.upload(write(PATIENTS))
+    whole = teacher.wait_for_rows(9).share()
+    expect(teacher.page.locator("#share-going")).to_contain_text("3 columns: patient, a and b")
+    teacher.page.get_by_text("Withhold columns").click()
+    teacher.page.locator("#share-withheld").get_by_label("patient").check()
+    expect(teacher.page.locator("#share-going")).to_contain_text("2 columns: a and b")
+    link = teacher.page.get_by_role("textbox", name="Link", exact=True).input_value()
+    assert link != whole
+    student = visit(link).wait_for_rows(9)
+    assert student.read("rotated", "plot.data[0].x") == teacher.read("rotated", "plot.data[0].x")
+    student.click("Data")
+    expect(student.page.locator("#data")).to_contain_text("withheld")
+    assert "Name 3" not in student.page.content()
+
+
+def test_an_owner_s_link_brings_delete_to_another_address(visit, write, address):
+    owner, links = visit("?tab=data"), []
+    owner.upload(write(PATIENTS))
+    owner.wait_for_rows(9).click("Data")
+    owner.page.on("dialog", lambda dialog: (links.append(dialog.default_value), dialog.accept()))
+    owner.click("Owner's link")
+    elsewhere = visit("?tab=data", at=address.replace("127.0.0.1", "localhost")).settled()
+    expect(elsewhere.page.get_by_role("button", name="Delete")).to_have_count(0)
+    elsewhere.page.evaluate(
+        """(link) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", link);
+            const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+            document.body.dispatchEvent(paste);
+        }""",
+        links[0],
+    )
+    expect(elsewhere.page.get_by_role("button", name="Delete")).to_have_count(1)
+
+
+def test_a_server_that_cannot_store_still_shares_an_example(visit, serve, write):
+    with serve(write("") / "data") as server:
+        teacher = visit("?example=iris", at=server.address).wait_for_rows(150)
+        link = teacher.share()
+        expect(teacher.page.locator("#share-links")).to_contain_text("cannot store anything")
+        expect(teacher.page.locator("#share-code img")).to_be_visible()
+        visit(link, at=server.address).wait_for_rows(150)

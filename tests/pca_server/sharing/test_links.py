@@ -3,7 +3,6 @@ import zlib
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
-import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -77,7 +76,7 @@ def test_a_link_cut_anywhere_is_noticed(site):
 
 
 def test_a_long_state_is_stored_for_every_worker(site, open_site):
-    rows = tuple(np.random.default_rng(0).integers(0, 10**6, 15_000).tolist())
+    rows = tuple(range(20_000))
     state = replace(STATE, view=View(toggled_rows=rows))
     link = write_link(state, site.backend)
     assert len(link) < 25

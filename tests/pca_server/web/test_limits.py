@@ -115,4 +115,4 @@ def test_links_cannot_fill_the_storage(open_site):
     assert "cannot be used" in apply_edits("", [call], site.backend).message
     with pytest.raises(NoRoom, match="room for links"):
         [site.backend.short_links.store(f"{n:5000}", None) for n in range(5)]
-    assert site.post(ROWS).status_code == 200
+    assert site.backend.short_links.store("s=x", site.upload(ROWS))
