@@ -4,7 +4,8 @@
 
 const LAYERS = 32; // the groups take turns, or the last would bury the others
 const stamps = new Map();
-const pen = new OffscreenCanvas(64, 64).getContext("2d", { willReadFrequently: true });
+const scratch = Object.assign(document.createElement("canvas"), { width: 64, height: 64 });
+const pen = scratch.getContext("2d", { willReadFrequently: true });
 /** A marker property's value for point n, whether it holds one value or one for each point. */
 const at = (property, n) => (typeof property === "object" ? property[n] : property);
 
@@ -35,11 +36,16 @@ export function outline(pen, symbol, x, y, radius) {
   pen.closePath();
 }
 
+/** Setting a size resets a canvas and its pen. `pen.reset()` would need Safari 17.2. */
+function wipe() {
+  scratch.width = 64;
+}
+
 /** The pixels that a symbol covers, as a flat list of triples: across, down, share covered. */
 function stamp(symbol, size) {
   const key = `${symbol} ${size}`;
   if (!stamps.has(key)) {
-    pen.reset();
+    wipe();
     outline(pen, symbol.replace("-open", ""), 32.5, 32.5, size / 2);
     pen.lineWidth = size / 5;
     pen[symbol.endsWith("-open") ? "stroke" : "fill"]();
@@ -55,7 +61,7 @@ function stamp(symbol, size) {
 
 /** Return a function from a point's index to its red, green and blue. */
 function coloursOf({ color, colorscale, cmin, cmax }) {
-  pen.reset();
+  wipe();
   const ramp = pen.createLinearGradient(0, 0, 64, 0);
   const isOne = typeof color === "string";
   for (const stop of isOne ? [[0, color]] : colorscale) ramp.addColorStop(...stop);

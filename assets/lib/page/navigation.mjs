@@ -28,8 +28,8 @@ export function watchFocus() {
 // The sidebar folds away; styles/3-shell.css says where it does so unasked. On a narrow screen it
 // is a drawer that slides in over the plots.
 
-const isNarrow = () => matchMedia("(width < 900px)").matches;
-const isSidebarShown = () => document.getElementById("sidebar").checkVisibility();
+const isNarrow = () => matchMedia("(max-width: 899.98px)").matches;
+const isSidebarShown = () => document.getElementById("sidebar").offsetWidth > 0;
 
 export function watchSidebar() {
   const choices = document.documentElement.dataset;
