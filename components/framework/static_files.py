@@ -74,10 +74,20 @@ def register(server: Flask, current_folder: str) -> None:
             FOREVER if has_version and not server.debug else "no-cache"
         )
         response.direct_passthrough = False
+        if "/async-markdown." in request.path:
+            response.set_data(_without_lookbehind(response.get_data()))
         g.checksum = zlib.crc32(response.get_data())
         return thoroughly.after_request(response)
 
     _remember_static_answers(server)
+
+
+def _without_lookbehind(script: bytes) -> bytes:
+    """Make dcc.Markdown's script valid in Safari before 16.4, which could else show no equation.
+
+    Its only lookbehinds find bare web and mail addresses, and we give it nothing but TeX.
+    """
+    return script.replace(b"/(?<!", b"/(?!")
 
 
 def _compressor(level: int) -> Compress:

@@ -92,6 +92,16 @@ def test_points_are_painted_and_the_page_works(visit_as_old_safari):
         visitor.go_to(f"?example=penguins&tab=lab&experiment={name}")
 
 
+def test_no_library_has_newer_syntax(visit):
+    visitor = visit().settled()
+    visitor.click("Show the math")
+    expect(visitor.page.locator(".typeset svg").first).to_be_visible()
+    loaded = visitor.page.evaluate("performance.getEntriesByType('resource').map((r) => r.name)")
+    scripts = {url: visitor.page.request.get(url).text() for url in loaded if url.endswith(".js")}
+    assert any("mathjax" in url for url in scripts)
+    assert not [url for url, text in scripts.items() if re.search("|".join(NEWER_SYNTAX), text)]
+
+
 def test_a_phone_has_the_same_layout(visit, visit_as_old_safari, write):
     layouts = []
     for open_page in (visit, visit_as_old_safari):
