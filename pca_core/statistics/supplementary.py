@@ -50,7 +50,7 @@ def associations(
     for column in columns_with_role(analysis.columns, "group")[:at_most]:
         codes, levels = table.groups(column)
         codes = analysis.of_fitted(codes)
-        known = (np.array(levels) != MISSING_LEVEL)[codes]
+        known = (np.array(levels, object) != MISSING_LEVEL)[codes]
         if known.any() and np.ptp(groups := codes[known]) > 0:
             shares = [share_between(score, groups) for score in known_scores(known)]
             found.append(Association(column, "η²", np.array(shares)))

@@ -82,7 +82,7 @@ def _colour_groups(analysis: Analysis, column: int) -> Colouring:
     codes, levels = table.groups(column)
     sizes = tally(codes, len(levels))
     by_size = np.argsort(-sizes, kind="stable")
-    named = by_size[np.array(levels)[by_size] != MISSING_LEVEL]
+    named = by_size[np.array(levels, object)[by_size] != MISSING_LEVEL]
     largest = np.sort(named[: len(PALETTE)]).astype(np.intp)
     shapes = list(SHAPES)
     swatches = [
