@@ -39,10 +39,10 @@ def pivot(table: Table, how: Pivot) -> Table:
             f"Pivoted, the table would have {height:,} rows and {width:,} columns, nearly all "
             "empty. Choose columns whose values repeat."
         )
-    counts = np.bincount(placed.cells, minlength=height * width)
-    sums = np.bincount(placed.cells, table.values[placed.lines, how.values], height * width)
-    empty = 0 if how.absent == "zero" else np.nan
-    means = np.where(counts > 0, sums / counts.clip(min=1), empty).reshape(height, width)
+    # Only the cells that have a line are worked on, since the wide table may be nearly empty.
+    cell_of_line, cells = pd.factorize(placed.cells)
+    counts = np.bincount(cell_of_line)
+    means = np.bincount(cell_of_line, table.values[placed.lines, how.values]) / counts
 
     firsts = placed.lines[first_of_each(placed.row)]
     kept = [*how.rows, *_constant_in_each_row(table, how, placed, firsts)]
@@ -53,7 +53,9 @@ def pivot(table: Table, how: Pivot) -> Table:
         texts.insert(0, texts[0].str.cat(pd.concat(texts[1 : len(how.rows)], axis=1), sep=" "))
         titles.insert(0, " and ".join(titles[: len(how.rows)]))
     values = np.full((height, len(texts) + width), np.nan, order="F")
-    values[:, len(texts) :] = means
+    if how.absent == "zero":
+        values[:, len(texts) :] = 0
+    values[cells // width, len(texts) + cells % width] = means
     return Table(
         names=distinct_names([*titles, *names]),
         values=values,
@@ -61,7 +63,7 @@ def pivot(table: Table, how: Pivot) -> Table:
         is_reshaped=True,
         set_aside=table.set_aside,
         dialect=table.dialect,
-        notes=(*table.notes, *_notes(table, how, len(placed.lines), counts)),
+        notes=(*table.notes, *_notes(table, how, counts, height * width - len(cells))),
     )
 
 
@@ -120,11 +122,11 @@ def _constant_in_each_row(
     return list(filter(describes_rows, others[:MOST_CARRIED_COLUMNS]))
 
 
-def _notes(table: Table, how: Pivot, used: int, counts: Indices) -> list[str]:
+def _notes(table: Table, how: Pivot, counts: Indices, absent: int) -> list[str]:
     rows = messages.named([table.names[column] for column in how.rows])
     columns, values = (messages.quoted(table.names[n]) for n in (how.columns, how.values))
     notes = [f"Pivoted: a row for each {rows}, a column for each {columns}, filled from {values}."]
-    if used < len(table):
+    if (used := int(counts.sum())) < len(table):
         conditions = [
             f" where {messages.quoted(table.names[keep.column])} is {messages.named(keep.levels)}"
             for keep in how.where
@@ -134,6 +136,6 @@ def _notes(table: Table, how: Pivot, used: int, counts: Indices) -> list[str]:
         )
     if several := int(np.count_nonzero(counts > 1)):
         notes.append(f"Took the mean in {messages.count(several, 'cell')} with several values.")
-    if how.absent == "zero" and (absent := int(np.count_nonzero(counts == 0))):
+    if how.absent == "zero" and absent:
         notes.append(f"Put 0 in {messages.count(absent, 'cell')} for which there is no line.")
     return notes

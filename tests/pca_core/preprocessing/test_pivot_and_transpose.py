@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_core import DataError, Keep, Pivot, Recipe, Roles, analyze
-from pca_core.analysis import arrange
+from pca_core.analysis import arrange, shape
 
 RANDOM = np.random.default_rng(0)
 LONG = pd.MultiIndex.from_product(
@@ -102,3 +102,16 @@ def test_a_matrix_has_no_observations(read, text, kind):
 
 def test_a_square_table_of_observations_is_fitted(read):
     assert len(analyze(read(DATA[:5].set_axis(list("vwxyz")).to_csv())).rows) == 5
+
+
+def test_a_sparse_pivot_costs_no_more_than_its_result(read, memory_under):
+    table = read("a,b,c\n" + "".join(f"x{n},y{n},{n}.5\n" for n in range(2200)))
+    with memory_under(70):  # the result takes 39 MB
+        wide = shape(table, Recipe(pivot=Pivot((0,), 1, 2, absent="zero")))
+    assert_allclose(wide.values[:, 1:].sum(axis=0), np.arange(2200) + 0.5)
+
+
+def test_a_transposition_with_too_many_columns_is_refused(read, memory_under):
+    table = read("a,b\n" + "1.5,2.5\n3.5,1.5\n" * 100_001)
+    with memory_under(10), pytest.raises(DataError, match="over 200,000 columns"):
+        shape(table, Recipe(transpose=True))
