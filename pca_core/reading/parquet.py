@@ -1,5 +1,6 @@
 """Read Parquet, whose names and types need no guessing."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from json import JSONDecodeError
 from pathlib import Path
@@ -9,16 +10,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_core import messages
 from pca_core.dialect import Dialect
 from pca_core.errors import FormatError
 from pca_core.reading.assembly import build_table
 from pca_core.reading.cells.raw_columns import ColumnStore, Part, RawColumns
+from pca_core.reading.expansion import Expansion
 from pca_core.reading.limits import ReadLimits
+from pca_core.reading.parquet_text import check_text, flat_columns, is_nested
 from pca_core.table import Table
 
 UNNAMED_INDEX = "__index_level_"
 LARGEST_EXACT = 2**53
-BATCH_CELLS = 4_000_000
+BATCH_CELLS, BATCH_ROWS = 4_000_000, 16_384
 
 
 def read_parquet(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
@@ -33,6 +37,7 @@ def read_parquet(path: Path, dialect: Dialect, limits: ReadLimits) -> Table:
         limits.check_unpacked(max(stored, 2 * metadata.num_rows * metadata.num_columns))
         if not metadata.num_rows or not metadata.num_columns:
             raise FormatError("The Parquet file has no rows.")
+        check_text(path, file, Expansion(limits, path.stat().st_size))
         raw, fields = _read_columns(file), file.schema_arrow.names
         index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
     except pa.ArrowException, OSError, UnicodeError, JSONDecodeError:
@@ -47,9 +52,15 @@ def _read_columns(file: Any) -> RawColumns:
     is_number = [_is_number(field.type) and field.name not in inexact for field in fields]
     store = ColumnStore(file.metadata.num_rows, len(fields), np.flatnonzero(is_number).tolist())
     first_line = 1
-    for batch in file.iter_batches(max(1, BATCH_CELLS // len(fields))):
+    for batch in _flat_batches(file):
         batch.validate(full=True)
-        columns = list(map(_converted, batch.columns, is_number, strict=True))
+        flat = iter(batch.columns)
+        columns = [
+            _placeholder(field.type, len(batch))
+            if is_nested(field.type)
+            else _converted(next(flat), number)
+            for field, number in zip(fields, is_number, strict=True)
+        ]
         numbers = np.empty((len(store.numbers), len(batch)))
         for target, column in zip(numbers, store.numbers, strict=True):
             target[:] = columns[column].to_numpy(zero_copy_only=False)
@@ -57,6 +68,13 @@ def _read_columns(file: Any) -> RawColumns:
         store.add(Part(first_line + np.arange(len(batch)), numbers.T, texts))
         first_line += len(batch)
     return store.finish()
+
+
+def _flat_batches(file: Any) -> Iterator[pa.RecordBatch]:
+    """Yield the rows without the columns of lists and records, whose cells may be of any size."""
+    rows = max(1, min(BATCH_ROWS, BATCH_CELLS // len(file.schema_arrow)))
+    groups = range(file.num_row_groups)
+    yield from file.reader.iter_batches(rows, groups, column_indices=flat_columns(file))
 
 
 def _is_number(kind: pa.DataType) -> bool:
@@ -85,5 +103,9 @@ def _converted(column: pa.Array, is_number: bool) -> pa.Array:
         return pa.array([str(cell or "") for cell in column.to_pylist()], pa.string())
     try:
         return column.cast(pa.string()).fill_null("")
-    except pa.ArrowInvalid, pa.ArrowNotImplementedError:  # lists, or bytes that are not text
-        return pa.repeat(f"({kind})", len(column))
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:  # bytes that are not text
+        return _placeholder(kind, len(column))
+
+
+def _placeholder(kind: pa.DataType, rows: int) -> pa.Array:
+    return pa.repeat(f"({messages.shorten(str(kind))})", rows)
