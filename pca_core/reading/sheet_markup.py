@@ -4,23 +4,28 @@ Walking the XML of a large sheet takes longer than reading its values, so a sear
 comes first. A false match costs only time: the walk alone decides what is reported.
 """
 
-import io
-import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Literal, NamedTuple
-from xml.etree.ElementTree import Element, iterparse
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from pca_core.errors import FormatError
+from pca_core.reading.workbooks.addresses import Cell, cell_at
+from pca_core.reading.workbooks.archive import (
+    TRUE,
+    links,
+    local_name,
+    part,
+    positive_int,
+    refusing_damage,
+    walk,
+)
+from pca_core.reading.workbooks.grid import within
+from pca_core.reading.workbooks.workbook import NO_MARKUP, Markup
 
-Cell = tuple[int, int]  # row and column
-
-XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
-TRUE = {"1", "true"}
+MARGIN = 10  # formulas with no stored result lie beyond the last filled row or column
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 XLSX_HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
@@ -42,59 +47,19 @@ ODS_SIGNS = (
 )
 
 
-class Markup(NamedTuple):
-    """Rows and columns count from 0, and a merged range includes both of its corners."""
-
-    hidden_rows: frozenset[int]  # by hand, by a filter or in a collapsed group
-    hidden_columns: frozenset[int]
-    merged: list[tuple[Cell, Cell]]  # ods only: calamine reports those of the other formats
-    uncalculated: list[Cell]  # formulas that no program has calculated
+def _margin(positions: Sequence[int]) -> range:
+    end = positions[-1] + 1 if positions else 0
+    return range(end, end + MARGIN)
 
 
-def read_markup(content: bytes, sheet: str, height: int, width: int) -> Markup:
-    """Read the markup of a sheet's first `height` rows and `width` columns; xlsb gives none."""
-    try:
-        if content.startswith(XLS_SIGNATURE):
-            return _read_xls(content, sheet, height, width)
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            names = {name.lower() for name in archive.namelist()}
-            if "xl/workbook.bin" in names:
-                return _no_markup()
-            if "content.xml" in names:
-                return _read_ods(_part(archive, "content.xml"), sheet, height, width)
-            return _read_xlsx(archive, sheet, height, width)
-    except ImportError, MemoryError:  # not the file's fault
-        raise
-    except Exception as error:  # zipfile and xlrd fail in many ways, even by assertion
-        raise FormatError(
-            "The workbook is damaged where it describes its rows and columns. "
-            "Open it in a spreadsheet program and save it again, or save the table as CSV."
-        ) from error
-
-
-def _no_markup() -> Markup:
-    return Markup(frozenset(), frozenset(), [], [])
-
-
-def _read_xls(content: bytes, sheet: str, height: int, width: int) -> Markup:
-    import xlrd  # noqa: PLC0415 (only this rare format needs it)
-
-    with xlrd.open_workbook(
-        file_contents=content,
-        formatting_info=True,
-        on_demand=True,
-        ragged_rows=True,
-        ignore_workbook_corruption=True,  # calamine has already read its values
-        logfile=io.StringIO(),  # or warnings are printed
-    ) as book:
-        found = book.sheet_by_name(sheet)
-    rows = (row for row, info in found.rowinfo_map.items() if info.hidden and row < height)
-    columns = (col for col, info in found.colinfo_map.items() if info.hidden and col < width)
-    return Markup(frozenset(rows), frozenset(columns), [], [])
-
-
-def _read_xlsx(archive: zipfile.ZipFile, sheet: str, height: int, width: int) -> Markup:
-    xml, asks_to_calculate = _find_xlsx_sheet(archive, sheet)
+@refusing_damage()
+def read_xlsx_markup(
+    archive: zipfile.ZipFile, sheet: str, rows: Sequence[int], columns: Sequence[int]
+) -> Markup:
+    """Read an xlsx sheet's markup as far as the rows and columns of its table reach."""
+    height, width = _margin(rows).stop, _margin(columns).stop
+    path, asks_to_calculate = find_xlsx_sheet(archive, sheet)
+    xml = part(archive, path)
     has_formulas = XLSX_FORMULA.search(xml) is not None
     # XlsxWriter stores 0 for each formula and asks for a calculation on opening. But programs that
     # store true results may ask too, so one result other than 0 vouches for the sheet's zeros.
@@ -103,15 +68,15 @@ def _read_xlsx(archive: zipfile.ZipFile, sheet: str, height: int, width: int) ->
     check_rows = check_cells or XLSX_HIDDEN.search(xml, xml.find(b"sheetData")) is not None
 
     hidden_rows, is_hidden_column, uncalculated, row = set(), np.zeros(width, bool), [], -1
-    for _, element in _walk(xml, "end"):
-        tag = _local_name(element.tag)
+    for _, element in walk(xml, "end"):
+        tag = local_name(element.tag)
         if tag == "col" and element.get("hidden") in TRUE:
-            first, last = _positive_int(element.attrib["min"]), _positive_int(element.attrib["max"])
+            first, last = positive_int(element.attrib["min"]), positive_int(element.attrib["max"])
             is_hidden_column[first - 1 : last] = True
         elif tag == "sheetData" or (tag == "row" and not check_rows):  # columns precede rows
             break
         elif tag == "row":
-            row = _positive_int(element.get("r", row + 2)) - 1
+            row = positive_int(element.get("r", row + 2)) - 1
             if element.get("hidden") in TRUE and row < height:
                 hidden_rows.add(row)
             if check_cells:
@@ -122,27 +87,19 @@ def _read_xlsx(archive: zipfile.ZipFile, sheet: str, height: int, width: int) ->
     return Markup(frozenset(hidden_rows), hidden_columns, [], uncalculated)
 
 
-def _find_xlsx_sheet(archive: zipfile.ZipFile, sheet: str) -> tuple[bytes, bool]:
-    """Return the sheet's XML, and whether the workbook asks to be calculated on opening."""
-    links = _links(archive, "")
-    path = next(target for link, target in links if link["Type"].endswith("/officeDocument"))
-    targets = {link["Id"]: target for link, target in _links(archive, path)}
+def find_xlsx_sheet(archive: zipfile.ZipFile, sheet: str) -> tuple[str, bool]:
+    """Return the sheet's path, and whether the workbook asks to be calculated on opening."""
+    roots = links(archive, "")
+    path = next(target for link, target in roots if link["Type"].endswith("/officeDocument"))
+    targets = {link["Id"]: target for link, target in links(archive, path)}
     sheet_ids, asks_to_calculate = {}, False
-    for _, element in _walk(_part(archive, path), "end"):
-        attributes = {_local_name(key): value for key, value in element.items()}
-        if _local_name(element.tag) == "sheet":
+    for _, element in walk(part(archive, path), "end"):
+        attributes = {local_name(key): value for key, value in element.items()}
+        if local_name(element.tag) == "sheet":
             sheet_ids[attributes.get("name")] = attributes.get("id", "")
-        elif _local_name(element.tag) == "calcPr":
+        elif local_name(element.tag) == "calcPr":
             asks_to_calculate = attributes.get("fullCalcOnLoad") in TRUE
-    return _part(archive, targets[sheet_ids[sheet]]), asks_to_calculate
-
-
-def _links(archive: zipfile.ZipFile, path: str) -> Iterator[tuple[dict[str, str], str]]:
-    """Yield the attributes of each link from a part ("" is the archive), and where it leads."""
-    folder, name = posixpath.split(path)
-    for _, link in _walk(_part(archive, f"{folder}/_rels/{name}.rels"), "end"):
-        if target := link.get("Target"):
-            yield link.attrib, posixpath.normpath(posixpath.join("/", folder, target))
+    return targets[sheet_ids[sheet]], asks_to_calculate
 
 
 def _xlsx_uncalculated(cells: Element, row: int, doubt_zeros: bool) -> Iterator[Cell]:
@@ -151,12 +108,8 @@ def _xlsx_uncalculated(cells: Element, row: int, doubt_zeros: bool) -> Iterator[
     for cell in cells:
         column += 1
         if address := cell.get("r"):
-            letters = address.rstrip("0123456789").upper()
-            if not re.fullmatch("[A-Z]{1,3}", letters):
-                raise ValueError(f"{address} is not the address of a cell")
-            row = _positive_int(address[len(letters) :]) - 1
-            column = sum((ord(c) - ord("A") + 1) * 26**i for i, c in enumerate(letters[::-1])) - 1
-        texts = {_local_name(child.tag): child.text for child in cell}
+            row, column = cell_at(address)
+        texts = {local_name(child.tag): child.text for child in cell}
         if "f" in texts and "is" not in texts:  # <is> holds a result as inline text
             kind, value = cell.get("t", "n"), texts.get("v")
             is_missing = "v" not in texts if kind == "str" else not value  # "" is a text's result
@@ -164,46 +117,54 @@ def _xlsx_uncalculated(cells: Element, row: int, doubt_zeros: bool) -> Iterator[
                 yield row, column
 
 
-def _read_ods(xml: bytes, sheet: str, height: int, width: int) -> Markup:
+@refusing_damage()
+def read_ods_markup(
+    xml: bytes, sheet: str, used_rows: Sequence[int], used_columns: Sequence[int]
+) -> Markup:
+    """Read an ods sheet's markup around the rows and columns of its table."""
     if not any(sign.search(xml) for sign in ODS_SIGNS):
-        return _no_markup()
+        return NO_MARKUP
+    # One element can be repeated a million times, so only its part in the table is written out.
+    all_rows = [*used_rows, *_margin(used_rows)]
+    all_columns = [*used_columns, *_margin(used_columns)]
     hidden_rows: set[int] = set()
     hidden_columns: set[int] = set()
     uncalculated: list[Cell] = []
-    merged, next_row, next_column = [], 0, 0
-    for element in _ods_rows_and_columns(xml, sheet):
+    merged, row_run, column_run = [], range(0), range(0)
+    for element in ods_rows_and_columns(xml, sheet):
         is_hidden = element.get(TABLE + "visibility") in {"collapse", "filter"}
         if element.tag == TABLE + "table-column":
-            columns = _ods_run(element, "columns-repeated", next_column, width)
-            next_column = columns.stop
+            column_run = ods_run(element, "columns-repeated", column_run.stop)
             if is_hidden:
-                hidden_columns.update(columns)
+                hidden_columns.update(_among(all_columns, column_run))
             continue
-        rows, columns = _ods_run(element, "rows-repeated", next_row, height), range(0)
-        next_row = rows.stop
+        row_run, cell_run = ods_run(element, "rows-repeated", row_run.stop), range(0)
+        rows = _among(all_rows, row_run)
         if is_hidden:
             hidden_rows.update(rows)
-        for cell in element:  # cells that a merge covers take up columns too
-            columns = _ods_run(cell, "columns-repeated", columns.stop, width)
-            if not (rows and columns):
-                break
+        for cell in element if rows else []:  # cells that a merge covers take up columns too
+            cell_run = ods_run(cell, "columns-repeated", cell_run.stop)
             if any(key.endswith("-spanned") for key in cell.attrib):
-                for top, left in product(rows, columns):
-                    bottom = _ods_run(cell, "rows-spanned", top, height)[-1]
-                    right = _ods_run(cell, "columns-spanned", left, width)[-1]
+                for top, left in product(rows, _among(all_columns, cell_run)):
+                    bottom = min(ods_run(cell, "rows-spanned", top)[-1], all_rows[-1])
+                    right = min(ods_run(cell, "columns-spanned", left)[-1], all_columns[-1])
                     if (bottom, right) != (top, left):
                         merged.append(((top, left), (bottom, right)))
             # LibreOffice stores the result "" as an empty paragraph, without a value.
             is_bare_formula = cell.get(TABLE + "formula") and len(cell) == 0
             if is_bare_formula and not any(key.endswith("value") for key in cell.attrib):
-                uncalculated += product(rows, columns)
+                uncalculated += product(rows, _among(all_columns, cell_run))
     return Markup(frozenset(hidden_rows), frozenset(hidden_columns), merged, sorted(uncalculated))
 
 
-def _ods_rows_and_columns(xml: bytes, sheet: str) -> Iterator[Element]:
+def _among(positions: list[int], run: range) -> list[int]:
+    return positions[within(positions, run.start, run.stop)]
+
+
+def ods_rows_and_columns(xml: bytes, sheet: str) -> Iterator[Element]:
     """Yield the sheet's column and row elements in order, whatever groups or headers hold them."""
     tables = []  # the names of the open tables: a cell or a drawing may hold a table too
-    for event, element in _walk(xml, "start", "end"):
+    for event, element in walk(xml, "start", "end"):
         if element.tag == TABLE + "table":
             if event == "start":
                 tables.append(element.get(TABLE + "name"))
@@ -215,30 +176,7 @@ def _ods_rows_and_columns(xml: bytes, sheet: str) -> Iterator[Element]:
             element.clear()
 
 
-def _ods_run(element: Element, count: str, start: int, limit: int) -> range:
-    """Return the rows or columns that an element repeats over or spans, cut off at `limit`."""
+def ods_run(element: Element, count: str, start: int) -> range:
+    """Return the rows or columns that an element repeats over or spans."""
     length = int(element.get(f"{TABLE}number-{count}", 1)) or 1  # pandas writes 0 for "no span"
-    return range(start, min(start + _positive_int(length), limit))
-
-
-def _part(archive: zipfile.ZipFile, path: str) -> bytes:
-    """Read a file from the archive. Writers disagree about capitals and the kind of slash."""
-    names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
-    return archive.read(names[path.lstrip("/").lower()])
-
-
-def _walk(xml: bytes, *events: Literal["start", "end"]) -> Iterator[tuple[str, Element]]:
-    if b"<!ENTITY" in xml:  # no spreadsheet program writes one
-        raise ValueError("Entities could expand far beyond the size that was checked")
-    return iterparse(io.BytesIO(xml), events)
-
-
-def _local_name(tag: str) -> str:
-    """Return a tag without its namespace, which differs between ordinary and Strict xlsx."""
-    return tag.rpartition("}")[2]
-
-
-def _positive_int(text: str | int) -> int:
-    if (number := int(text)) < 1:
-        raise ValueError(f"{number} is not a position or a count")
-    return number
+    return range(start, start + positive_int(length))

@@ -1,6 +1,5 @@
 import gzip
 
-import openpyxl
 import pytest
 
 from pca_core import DataError, Dialect, read_table
@@ -86,11 +85,3 @@ def test_what_is_not_a_table(read, content, message):
 def test_unpacking_stops_at_the_limit(write):
     with pytest.raises(DataError, match="over the limit of 2 MB"):
         read_table(write(gzip.compress(b"1,2\n" * 1_000_000)), limits=ReadLimits(2_000_000))
-
-
-def test_a_stray_cell_far_from_the_table_is_named(write):
-    workbook, path = openpyxl.Workbook(), write("")
-    workbook.active["A1"] = workbook.active["Z90000"] = 1
-    workbook.save(path)
-    with pytest.raises(DataError, match="row 90,000 and column 26"):
-        read_table(path, limits=ReadLimits(2_000_000))

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from itertools import product
 
 import openpyxl
 import pytest
@@ -12,8 +13,11 @@ from odf import table, text
 from odf.opendocument import OpenDocumentSpreadsheet
 
 from pca_core.errors import FormatError
-from pca_core.reading import sheet_markup
-from pca_core.reading.sheet_markup import Markup, read_markup
+from pca_core.reading import ReadLimits, sheet_markup
+from pca_core.reading.expansion import Expansion
+from pca_core.reading.sheet_markup import MARGIN, read_ods_markup, read_xlsx_markup
+from pca_core.reading.workbooks.workbook import Markup
+from pca_core.reading.workbooks.xls import Xls
 
 NOTHING = Markup(frozenset(), frozenset(), [], [])
 SHEET = "xl/worksheets/sheet1.xml"
@@ -22,7 +26,12 @@ BARE_FORMULA = '<row r="9"><c><f>1</f></c></row>'
 
 
 def read(content, sheet="Data", height=10, width=30):
-    return read_markup(content, sheet, height, width)
+    """Read the markup of so many rows and columns, the margin included."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    place = sheet, range(height - MARGIN), range(width - MARGIN)
+    if "content.xml" in archive.namelist():
+        return read_ods_markup(archive.read("content.xml"), *place)
+    return read_xlsx_markup(archive, *place)
 
 
 def saved(book):
@@ -248,7 +257,7 @@ def test_ods_formula_is_uncalculated_only_without_a_value_or_text():
         table.TableCell(formula="of:=1", valuetype="float", numbercolumnsrepeated=10**12),
     ]
     content = ods(ods_row(*cells, numberrowsrepeated=10**12))
-    assert read(content, height=2, width=6).uncalculated == [(0, 4), (0, 5), (1, 4), (1, 5)]
+    assert read(content, width=12).uncalculated == [*product(range(10), range(4, 12))]
 
 
 def lone_ods_row(*cells, **attributes):
@@ -264,19 +273,16 @@ def test_each_kind_of_ods_markup_is_found_alone():
 
 
 def test_ordinary_ods_is_not_walked(monkeypatch):
-    monkeypatch.delattr(sheet_markup, "iterparse")
+    monkeypatch.delattr(sheet_markup, "walk")
     cells = [*calculated_ods_cells(), table.TableCell(numberrowsspanned=1)]
     assert read(lone_ods_row(*cells, visibility="visible")) == NOTHING
 
 
 def test_xls_hidden_rows_and_columns_are_found_in_silence(capsys):
-    assert read(xls() + b"stray bytes") == ({1}, {2}, [], [])
-    assert read(xls(), "Other") == NOTHING
+    book = Xls(xls() + b"stray bytes", Expansion(ReadLimits(), 0))
+    assert book.read("Data")[1] == ({1, 40}, {2, 41}, [], [])
+    assert book.read("Other")[1] == NOTHING
     assert capsys.readouterr().out == ""
-
-
-def test_xlsb_has_no_markup():
-    assert read(zipped({"xl/workbook.bin": ""})) == NOTHING
 
 
 DAMAGED = {
@@ -289,8 +295,6 @@ DAMAGED = {
     "entity": lambda: zipped(parts_of(xlsx("")) | {SHEET: '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}),
     "negative repeat": lambda: ods(ods_row(numberrowsrepeated=-1)),
     "span in words": lambda: ods(ods_row(table.TableCell(numberrowsspanned="two"))),
-    "half an xls": lambda: xls()[:1000],
-    "empty file": lambda: b"",
 }
 
 
