@@ -1,8 +1,6 @@
 FROM python:3.14-slim
 
-# With many threads, the C library would otherwise keep a pool of freed memory for each of them.
 ENV PYTHONUNBUFFERED=1 \
-    MALLOC_ARENA_MAX=2 \
     PORT=8050 \
     EIGENLENS_DATA_DIR=/data \
     EIGENLENS_NEEDS_VOLUME=true \

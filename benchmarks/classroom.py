@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import partial
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from socket import create_connection
 from typing import Any
@@ -15,8 +16,8 @@ import orjson
 from benchmarks.measuring import Row, Shape, seconds
 from benchmarks.servers import EIGENLENS, Server, serving, watching_memory
 
-HOST = {"EIGENLENS_MEMORY_MB": "512", "MALLOC_ARENA_MAX": "2"}  # the second is as in the Dockerfile
-AT_ONCE, STUDENTS, CROWD = 25, 150, 30
+HOST = {"EIGENLENS_MEMORY_MB": "512"}
+AT_ONCE, STUDENTS, CROWD, GAPS = 25, 150, 30, 0.45
 TOUR: list[tuple[str, dict[str, Any]]] = [
     ("set_scale", {"value": "center"}),
     ("open_tab", {"value": "explore"}),
@@ -28,6 +29,8 @@ TOUR: list[tuple[str, dict[str, Any]]] = [
 
 
 def on_a_small_host(shape: Shape, folder: Path) -> Iterator[Row]:
+    for student, gaps in product(range(STUDENTS), (0, GAPS)):  # now, and not while the clock runs
+        _table(shape, student, gaps)
     with serving(EIGENLENS, None, HOST) as server, ThreadPoolExecutor(AT_ONCE) as pool:
         with watching_memory(server) as samples:
             start = time.perf_counter()
@@ -78,7 +81,7 @@ def _download(shape: Shape, server: Server, student: int) -> None:
 
 
 def _fill(shape: Shape, server: Server, student: int) -> None:
-    link = _upload(server, shape, student, gaps=0.45)
+    link = _upload(server, shape, student, gaps=GAPS)
     _click(server, link, ("set_missing", {"value": "iterative"}))
 
 
@@ -90,12 +93,17 @@ def _stall(server: Server, _student: int) -> None:
         time.sleep(10)
 
 
-def _upload(server: Server, shape: Shape, student: int, gaps: float = 0) -> str:
+@cache
+def _table(shape: Shape, student: int, gaps: float) -> bytes:
     random = np.random.default_rng(student)
     cells = random.normal(size=shape) + random.normal(size=(shape.rows, 1))
     cells[random.random(shape) < gaps] = np.nan
     lines = [[f"m{n}" for n in range(shape.columns)], *cells.round(4).astype(str).tolist()]
-    table = "\n".join(map(",".join, lines)).replace("nan", "").encode()
+    return "\n".join(map(",".join, lines)).replace("nan", "").encode()
+
+
+def _upload(server: Server, shape: Shape, student: int, gaps: float = 0) -> str:
+    table = _table(shape, student, gaps)
     return f"?data={orjson.loads(urlopen(f'{server.address}api/datasets', table).read())['id']}"
 
 

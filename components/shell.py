@@ -129,7 +129,8 @@ def draw(backend: Backend, link: str, about_visitor: dict[str, Any], keys: list[
 def _drawing_seconds(workspace: Workspace) -> float:
     if workspace.state.tab == "lessons" or workspace.problem:
         return 0
-    return 3 * costs.one_pass(*workspace.table.values.shape)
+    size = workspace.table.values.shape
+    return costs.handling(*size) + 3 * costs.one_pass(*size)
 
 
 def _warm_up(backend: Backend) -> None:

@@ -179,8 +179,9 @@ class Workspace:
         source, *rest = self.analysis_key
         return self.backend.remember(source, (*rest, key), compute)
 
-    @cached_property
+    @property
     def scene(self) -> Scene:
+        # It is not cached: it refers back to this workspace, and the cycle would hold the table.
         screen = replace(self.screen, large=self.state.presenting)
         shown = self.projection, self.colouring, self.drawn, self.selected, self.view, screen
         thinning = (

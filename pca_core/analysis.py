@@ -19,6 +19,7 @@ from pca_core.preprocessing.missing import Completed, complete
 from pca_core.preprocessing.pivot import pivot
 from pca_core.preprocessing.transpose import transpose
 from pca_core.preprocessing.word_scores import with_scorings
+from pca_core.reading.limits import ReadLimits
 from pca_core.recipe import Keep, Recipe
 from pca_core.roles.columns import Column, assign_roles, check_active, columns_with_role
 from pca_core.roles.row_labels import row_labels, spell_labels
@@ -58,11 +59,13 @@ def arrange(table: Table, recipe: Recipe) -> tuple[Table, list[Column]]:
 
 
 @quietly
-def shape(table: Table, recipe: Recipe) -> Table:
+def shape(table: Table, recipe: Recipe, limits: ReadLimits = ReadLimits()) -> Table:
     """Return the table pivoted, transposed and with its words scored, as the recipe says."""
     if recipe.pivot:
-        table = pivot(table, recipe.pivot)
+        table = pivot(table, recipe.pivot, limits.cells)
     if recipe.transpose:
+        if len(table) > limits.columns:
+            raise DataError(f"Transposed, the table would have over {limits.columns:,.0f} columns.")
         table = transpose(table, recipe.roles_in_file, recipe.samples)
     return with_scorings(table, recipe.scorings)
 

@@ -9,6 +9,11 @@ def one_pass(rows: int, columns: int) -> float:
     return 1e-8 * rows * columns
 
 
+def handling(rows: int, columns: int) -> float:
+    """Naming, copying and sampling. On a large table, most of that is done to a sample."""
+    return min(20 * one_pass(rows, columns), 0.5)
+
+
 def reshaping(rows: int, columns: int) -> float:
     """Pivoting, transposing, or scoring words."""
     return 10 * one_pass(rows, columns)

@@ -31,7 +31,7 @@ from pca_server.storage.files import TableFile
 from pca_server.storage.memory_size import bytes_held
 from pca_server.storage.store import Store
 from pca_server.storage.uploads import GONE, UploadRecord, Uploads
-from pca_server.work.jobs import Jobs
+from pca_server.work.jobs import Jobs, announce
 
 MOST_ENTRIES = 2000
 LISTED_SECONDS = (
@@ -91,10 +91,10 @@ class Backend:
         compute: Callable[[], T],
     ) -> T:
         """Do as `remember`, for work that may belong in the queue. `seconds` estimates it."""
-        remembered = partial(self.remember, source, key, compute)
-        if self._holds(source, key):
-            return remembered()
-        return self.jobs.run((source, *key), doing, seconds(), remembered)
+        # Before `remember`, since that would wait for a job that is computing the same.
+        if not self._holds(source, key):
+            announce(doing, seconds())
+        return self.remember(source, key, compute)
 
     def record(self, upload: str) -> UploadRecord:
         self._check(upload)
@@ -156,7 +156,7 @@ class Backend:
         if shaping != Recipe():
             seconds, work = (
                 partial(costs.reshaping, *table.values.shape),
-                partial(shape, table, shaping),
+                partial(shape, table, shaping, self.settings.read_limits),
             )
             table = self.remember_slow(
                 source, ("shaped", dialect, shaping), "Reshaping", seconds, work
@@ -169,7 +169,11 @@ class Backend:
 
         def seconds() -> float:
             size = self.arranged(source, dialect, recipe)[0].values.shape
-            return costs.all_components(*size) + (filling_plan(*size)[1] if is_filling else 0)
+            return (
+                costs.handling(*size)
+                + costs.all_components(*size)
+                + (filling_plan(*size)[1] if is_filling else 0)
+            )
 
         def fit() -> Analysis:
             table, columns = self.arranged(source, dialect, recipe)
@@ -180,26 +184,24 @@ class Backend:
         doing = "Filling the gaps" if is_filling else "Fitting"
         return self.remember_slow(source, ("analysis", dialect, recipe), doing, seconds, fit)
 
-    def resampled(
-        self, source: Source, dialect: Dialect, recipe: Recipe, apart: bool = False
-    ) -> Resampled:
-        """Return the resampling of an analysis. With `apart`, even a job leaves it to another."""
-        key, result = ("resampled", dialect, recipe), self.analysis(source, dialect, recipe).result
+    def resampled(self, source: Source, dialect: Dialect, recipe: Recipe) -> Resampled:
+        key = "resampled", dialect, recipe
+
+        def seconds() -> float:
+            if self.disk_cache.find(source, key):
+                return 0
+            return resampling.plan(self.analysis(source, dialect, recipe).result).seconds
 
         def load_or_resample() -> Resampled:
             if found := self.disk_cache.find(source, key):
                 with suppress(FileNotFoundError), np.load(found / "answer.npz") as stored:
                     return Resampled(*(stored[field][()] for field in Resampled._fields))
-            answer = resampling.resample(result)
+            answer = resampling.resample(self.analysis(source, dialect, recipe).result)
             parts, size = answer._asdict(), answer.weights.nbytes
             self.disk_cache.save(source, key, size, lambda to: np.savez(to / "answer.npz", **parts))
             return answer
 
-        remembered = partial(self.remember, source, key, load_or_resample)
-        if self._holds(source, key):
-            return remembered()
-        run = self.jobs.run_apart if apart else self.jobs.run
-        return run((source, *key), "Resampling", resampling.plan(result).seconds, remembered)
+        return self.remember_slow(source, key, "Resampling", seconds, load_or_resample)
 
     def question(self, state: State) -> Question | None:
         """Return the first question about the table that the user has not answered, if any."""

@@ -4,14 +4,16 @@ Each is also an environment variable: `data_dir` is EIGENLENS_DATA_DIR.
 """
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from platformdirs import user_data_path
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from pca_core.reading import ReadLimits
 from pca_server import host
+
+if TYPE_CHECKING:
+    from pca_core.reading import ReadLimits
 
 MB = 10**6
 USABLE = 0.8  # of the memory; the rest is for the system, and for estimates that fall short
@@ -72,9 +74,12 @@ class Settings(BaseSettings):
 
     @property
     def read_limits(self) -> ReadLimits:
+        # gunicorn's own process reads the settings too, and must not pay 100 MB for pandas.
+        from pca_core.reading import ReadLimits  # noqa: PLC0415
+
         return ReadLimits(
             unpacked_bytes=self._fitted(self.max_unpacked_mb or self.max_upload_mb, 0.1) * MB,
-            cells=self._fitted(self.max_cells, per_spare_mb=5000),
+            cells=self._fitted(self.max_cells, per_spare_mb=4000),
             columns=self._fitted(self.max_columns, per_spare_mb=100),
             line_bytes=self.max_line_mb * MB,
             names_other_sheets=False,

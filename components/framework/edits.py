@@ -23,7 +23,6 @@ from pca_server.backend import Backend
 from pca_server.errors import Busy, NoRoom, explain
 from pca_server.sharing.links import read_link, write_link
 from pca_server.state import Source, State, example_state
-from pca_server.work.jobs import Pending
 
 Edit = Callable[..., State]
 
@@ -84,7 +83,7 @@ def apply_edits(
             link_problem = None
         except ValidationError as error:
             message = f"That value cannot be used. {error.errors()[0]['msg']}."
-        except Pending, Busy:  # the whole request will be sent again
+        except Busy:  # the whole request will be sent again
             raise
         except Exception as error:
             message = explain(error).message

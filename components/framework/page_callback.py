@@ -64,7 +64,9 @@ def register(
     def answer(fields: object) -> dict[str, object]:
         request = PageRequest.model_validate(fields)
         try:
-            return backend.jobs.serve(partial(respond, request), PATIENCE_SECONDS)
+            return backend.jobs.serve(
+                request.model_dump_json(), partial(respond, request), PATIENCE_SECONDS
+            )
         except Pending as pending:
             return {"waiting": pending.progress}
 

@@ -1,5 +1,6 @@
 """Make a table with one value a line into one with a row for each observation."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,11 +30,11 @@ class Placement(NamedTuple):
         return np.asarray(self.row * (self.column.max() + 1) + self.column)
 
 
-def pivot(table: Table, how: Pivot) -> Table:
+def pivot(table: Table, how: Pivot, most_cells: float = math.inf) -> Table:
     """Return the wide table, with rows and columns in the order that the file first names them."""
     placed = place_lines(table, how)
     height, width = int(placed.row.max()) + 1, int(placed.column.max()) + 1
-    largest = max(ALWAYS_ALLOWED_CELLS, MOST_CELLS_PER_LINE * len(placed.lines))
+    largest = min(max(ALWAYS_ALLOWED_CELLS, MOST_CELLS_PER_LINE * len(placed.lines)), most_cells)
     if height * width > largest or width > MOST_FEATURES:
         raise DataError(
             f"Pivoted, the table would have {height:,} rows and {width:,} columns, nearly all "

@@ -245,7 +245,7 @@ def _order_by_agreement(now: Situation, columns: list[int], words: list[str]) ->
     if by_meaning != list(known):
         return by_meaning
     rows = now.table.all_rows[evenly_spaced(len(now.table), SAMPLED_ROWS)]
-    cells = np.array([now.table.cells(column, rows) for column in columns])
+    cells = np.array([now.table.cells(column, rows) for column in columns], object)
     counts = np.stack([(cells == word).sum(axis=0) for word in words], axis=1).astype(float)
     counts = counts[counts.any(axis=1)]
     by_row, by_word = counts.sum(axis=1), counts.sum(axis=0).clip(min=1)

@@ -3,9 +3,10 @@
 formats          which kind of file it is, by its content, and which reader it needs
 text/            the reader of delimited text
 sheets           the reader of workbooks; sheet_markup finds what is hidden or merged in them
-parquet          the reader of Parquet
+workbooks/       a sheet's cells, from each kind of workbook, without paying for its blanks
+parquet          the reader of Parquet; parquet_text measures its text first
 spss_and_stata   the reader of SPSS and Stata files
-limits           how large a file may be
+limits           how large a file may be; expansion, how large it may grow when it is read
 records          a file's lines split into cells, still as typed
 header/          which records are titles, names, units and data
 cells/           which cells and columns are numbers, and which numbers stand for gaps

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -84,7 +84,8 @@ def _bootstrap(result: Result, count: int, steps: Iterator[int]) -> tuple[Floats
         if (~centered.constant).sum() >= k:  # a few rows, drawn again and again, may be constant
             found = choose_solver(n, p)(centered, k)
             eigenvalues.append(found.eigenvalues)
-            weights.append(found.weights * np.where((found.weights * fitted).sum(0) < 0, -1, 1))
+            signs = np.where((found.weights * fitted).sum(0) < 0, -1, 1)
+            weights.append((found.weights * signs).astype(np.float32))  # to halve the memory
     if len(weights) < FEWEST_RESAMPLES / 2:
         return _NOTHING, _NOTHING, 0
     intervals = _unbiased_intervals(eigenvalues, result.components.eigenvalues[:k])
@@ -109,7 +110,7 @@ def _reporting(count: int) -> Iterator[int]:
         yield done
 
 
-def _percentiles(found: list[Floats], tail: float) -> Floats:
+def _percentiles(found: list[Any], tail: float) -> Floats:
     return np.asarray(
-        np.percentile(np.array(found), [tail, 100 - tail], axis=0, overwrite_input=True)
+        np.percentile(np.array(found), [tail, 100 - tail], axis=0, overwrite_input=True), float
     )

@@ -76,10 +76,9 @@ def withholding(state: State, withheld: Collection[int], backend: Backend) -> St
                 backend.uploads.publish(part.name, described, arrival.path)
 
     if not backend.uploads.is_stored(part.name):
-        # Always in the queue, so that two requests for one copy cannot both write it.
-        backend.jobs.run_apart(
-            part, "Copying the table", costs.reshaping(*file.values.shape), store
-        )
+        # Through the cache, so that two requests for one copy do not both write it.
+        seconds = partial(costs.reshaping, *file.values.shape)
+        backend.remember_slow(state.source, ("copy", part), "Copying the table", seconds, store)
     return shared
 
 

@@ -67,7 +67,9 @@ def _keep(
 ) -> Receipt:
     """Read a received file, and publish it with a record of the state that it opens in."""
     try:
-        opening, sheet, problem = backend.jobs.serve(lambda: _read(arrival.upload, saved, backend))
+        opening, sheet, problem = backend.jobs.serve(
+            arrival.upload, lambda: _read(arrival.upload, saved, backend)
+        )
         second = opening.chosen.view.explore.second_file
         record = UploadRecord(
             name=messages.shorten(name, 100) or "Uploaded table",

@@ -3,12 +3,14 @@
 from dataclasses import is_dataclass
 
 import numpy as np
+import pandas as pd
 
-from pca_core import Analysis, Result, Table
+from pca_core import Analysis, Table
 from pca_core.blocks import is_mapped
 
 # A memory-mapped array costs a worker no memory, but counts a little so that its file gets closed.
 MAPPED_SHARE, LEAST_MAPPED = 0.03, 2_000_000
+STRING_BYTES = 50
 
 
 def bytes_held(value: object) -> float:
@@ -19,15 +21,15 @@ def bytes_held(value: object) -> float:
         case np.ndarray():
             return value.nbytes
         case str():
-            return len(value)
+            return STRING_BYTES + len(value)
         case Table():
             return bytes_held(value.values) if is_mapped(value.values) else value.nbytes
         case Analysis():
             row_bytes = 0 if len(value.rows) == len(value.table) else 2 * value.rows.nbytes
             return bytes_held((value.table, value.result)) + row_bytes
-        case Result():  # its weights may be as large as a wide table
-            return bytes_held((value.centered, vars(value).get("components")))
-        case tuple():
+        case pd.DataFrame() | pd.Series():
+            return 8 * value.size
+        case tuple() | list():
             return sum(map(bytes_held, value))
         case dict():
             return bytes_held(tuple(value.values()))

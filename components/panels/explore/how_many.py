@@ -3,6 +3,7 @@
 Resampling runs in the background. Until it is done, the section shows a progress bar.
 """
 
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -61,10 +62,11 @@ def progress(workspace: Workspace) -> float | None:
 
 def _resampled_so_far(workspace: Workspace) -> Resampled | float:
     """Return the answer, or the fraction that is done. The page never waits for it."""
+    backend, key = workspace.backend, workspace.analysis_key
     try:
-        return workspace.backend.resampled(*workspace.analysis_key, apart=True)
+        return backend.jobs.in_background(key, partial(backend.resampled, *key))
     except Pending as pending:
-        return pending.job.done or 0
+        return pending.done
 
 
 def verdicts(workspace: Workspace, resampled: Resampled | None) -> dict[Rule, Verdict]:

@@ -28,7 +28,7 @@ from pca_core.statistics.retention import RULES
 from pca_server.backend import Backend
 from pca_server.sharing.links import write_link
 from pca_server.sharing.saved_analysis import write_saved
-from pca_server.work.jobs import Pending
+from pca_server.work.jobs import Pending, announce
 
 ARCHIVE, REPORT, WORKBOOK = "analysis.zip", "report.html", "tables.xlsx"
 SAVED = "analysis.eigenlens"
@@ -40,7 +40,7 @@ WITH_RESAMPLING = {
     "weight_intervals.csv",
     "statistics.csv",
 }
-SECONDS_PER_CELL = 3e-6
+LEAST_SECONDS, SECONDS_PER_CELL = 0.02, 3e-6
 
 
 def saved_name(workspace: Workspace) -> str:
@@ -104,12 +104,12 @@ def register(server: Flask, backend: Backend) -> None:
         # The page asks again, and shows progress meanwhile. Any other client waits for its file.
         if request.headers.get("Prefer") == "respond-async":
             try:
-                file = backend.jobs.serve(prepare, PATIENCE_SECONDS)
+                file = backend.jobs.serve(request.full_path, prepare, PATIENCE_SECONDS)
             except Pending as pending:
                 return pending.progress, 202
         else:
             with backend.jobs.seat():
-                file = backend.jobs.serve(prepare)
+                file = backend.jobs.serve(request.full_path, prepare)
         return send_file(Path(file.name).open("rb"), as_attachment=True, download_name=name)
 
 
@@ -127,17 +127,14 @@ def _prepared(name: str, query: str, backend: Backend) -> IO[bytes]:
         }
         write = (files(export) | whole).get(name)
         if name in WITH_RESAMPLING:
-            export.resampled()  # first, as a job of its own that shows its progress
+            export.resampled()  # first, so that little is done twice if it needs a long turn
     if write is None:
         raise NotFound("This analysis has no such file.")
-
-    def write_file() -> IO[bytes]:
-        file = tempfile.NamedTemporaryFile(delete_on_close=False)  # noqa: SIM115
-        write(file)
-        file.close()
-        return file
-
-    return backend.jobs.run_apart((workspace.state, name), f"Preparing {name}", seconds, write_file)
+    announce(f"Preparing {name}", LEAST_SECONDS + seconds)
+    file = tempfile.NamedTemporaryFile(delete_on_close=False)  # noqa: SIM115
+    write(file)
+    file.close()
+    return file
 
 
 def layout(workspace: Workspace) -> html.Div:

@@ -90,7 +90,7 @@ def heading(state: State) -> html.Div | None:
 def register(app: Dash, backend: Backend) -> None:
     def patiently[T](work: Callable[[], T]) -> T:
         with backend.jobs.seat():
-            return backend.jobs.serve(work)
+            return backend.jobs.serve(work, work)
 
     @app.callback(
         Output("share-withheld", "options"),

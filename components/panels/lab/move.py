@@ -45,7 +45,8 @@ def register(server: Flask, backend: Backend) -> None:
             asked = Refit.model_validate_json(request.get_data())
             with backend.jobs.seat():
                 fitted = backend.jobs.serve(
-                    lambda: _fit(Workspace.at(asked.search, backend), asked.changes)
+                    asked.model_dump_json(),
+                    lambda: _fit(Workspace.at(asked.search, backend), asked.changes),
                 )
         except ValidationError:
             return {"error": "Those changes cannot be used. Press Reset."}, 400

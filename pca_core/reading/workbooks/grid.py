@@ -15,6 +15,7 @@ from pca_core.reading.workbooks.addresses import Cell, letters_of
 
 FREE_BLANKS, CELLS_PER_FILLED = 100_000, 5
 FAR_ROWS, FAR_COLUMNS = 100, 20
+MOST_WITH_GAPS = 2_000_000  # cells
 MOST_STRAYS = 10  # so that a note can name them all
 
 Rows = list[list[Any]]
@@ -52,6 +53,9 @@ class Extent(NamedTuple):
             raise self.too_large(sheet, expansion)
 
     def too_large(self, sheet: str, expansion: Expansion) -> ReadError:
+        """Return a refusal that another sheet may escape; but raise one past the server's limit."""
+        if self.filled > expansion.limits.cells:
+            expansion.limits.check_shape(self.height, self.width)
         return ReadError(
             f"The sheet {messages.quoted(sheet)} has {messages.count(self.height, 'row')} of "
             f"{messages.count(self.width, 'cell')}, over the limit of "
@@ -68,7 +72,7 @@ def within(positions: Sequence[int], start: int, stop: int) -> slice:
 def gather(
     sheet: str, rows: Indices, columns: Indices, values: NDArray[np.object_], expansion: Expansion
 ) -> Grid:
-    """Make a grid from single cells, without the strays, empty rows and wide empty gaps."""
+    """Make a grid from single cells, without the strays and the empty rows."""
     if not (is_filled := values != "").any():
         return Grid.whole([])
     is_stray = np.zeros(len(values), bool)
@@ -78,7 +82,11 @@ def gather(
         for n in np.flatnonzero(is_stray)
     ]
     is_kept = is_filled & ~is_stray
-    sheet_rows, sheet_columns = np.unique(rows[is_kept]), _with_narrow_gaps(columns[is_kept])
+    sheet_rows, reach = np.unique(rows[is_kept]), int(columns[is_kept].max()) + 1
+    # Links name columns by position, so gaps are closed only where keeping them would cost much.
+    affordable = min(MOST_WITH_GAPS, expansion.most_sheet_cells, expansion.limits.cells)
+    keeps_gaps = len(sheet_rows) * reach <= affordable and reach <= expansion.limits.columns
+    sheet_columns = np.arange(reach) if keeps_gaps else _with_narrow_gaps(columns[is_kept])
     height, width = len(sheet_rows), len(sheet_columns)
     expansion.limits.check_shape(height, width)
     if height * width > expansion.most_sheet_cells:

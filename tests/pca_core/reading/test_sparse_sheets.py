@@ -199,7 +199,7 @@ def test_a_declared_extent_is_believed_only_if_no_cell_lies_outside(address):
 @pytest.mark.parametrize(("top", "left", "step"), [(65_000, 250, 1), (0, 100, 5000)])
 def test_a_table_far_down_or_with_gaps_keeps_its_rows_and_lines(read, write_as, top, left, step):
     table = read(write_as(table_at(top, left, step)))
-    np.testing.assert_array_equal(table.values, NUMBERS)
+    np.testing.assert_array_equal(table.values[:, left:], NUMBERS)
     assert table.lines.tolist() == [top + step * row + 1 for row in range(1, 13)]
     assert not table.notes
 
@@ -223,6 +223,11 @@ def test_every_kind_of_cell_reads_the_same_beside_a_stray(read, write_as):
     assert strayed.to_frame().iloc[0, 3:].tolist() == ["2020-01-01", "False", "é 1"]
 
 
+def test_wide_gaps_are_closed_where_they_would_not_fit(read):
+    table = read(xlsx(table_at(900_000, 500)), Dialect(), ReadLimits(cells=1000))
+    np.testing.assert_array_equal(table.values, NUMBERS)
+
+
 def test_markup_follows_a_table_that_lies_far_away(read):
     def mark(sheet):
         sheet.set_row(900_002, options={"hidden": True})
@@ -231,8 +236,11 @@ def test_markup_follows_a_table_that_lies_far_away(read):
 
     content = xlsx(table_at(900_000, 500) | {(900_000, 503): "side"}, mark)
     table = read(content, Dialect(hidden="skip"))
-    assert ([row.line for row in table.set_aside], table.doubts.hidden_columns) == ([900_003], (1,))
-    assert table.texts[3].tolist() == ["north"] * 11
+    assert ([row.line for row in table.set_aside], table.doubts.hidden_columns) == (
+        [900_003],
+        (501,),
+    )
+    assert table.texts[503].tolist() == ["north"] * 11
 
 
 def test_a_huge_merged_range_ends_with_the_table(read):

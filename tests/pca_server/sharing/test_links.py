@@ -76,7 +76,7 @@ def test_a_link_cut_anywhere_is_noticed(site):
 
 
 def test_a_long_state_is_stored_for_every_worker(site, open_site):
-    rows = tuple(range(20_000))
+    rows = tuple(range(1000)) * 30
     state = replace(STATE, view=View(toggled_rows=rows))
     link = write_link(state, site.backend)
     assert len(link) < 25

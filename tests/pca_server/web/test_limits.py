@@ -86,7 +86,7 @@ def test_the_limits_fit_the_memory(open_site):
     small, large = (open_site(f"data-{mb}", memory_mb=mb) for mb in (512, 16_000))
     for site, status in [(small, 413), (large, 200)]:
         assert site.client.get("/api/admission?bytes=100000000").status_code == status
-    assert "over the limit of 1,000,000 cells" in small.post(b"1,2,3,4\n" * 300_000).json["error"]
+    assert "over the limit of 800,000 cells" in small.post(b"1,2,3,4\n" * 300_000).json["error"]
     assert small.settings.cache_bytes < 60e6
     assert large.settings.read_limits.cells == 250_000_000
 

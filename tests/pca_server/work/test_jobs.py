@@ -9,7 +9,7 @@ from pca_core.preprocessing import missing
 from pca_core.progress import report
 from pca_server.errors import Busy
 from pca_server.work import jobs as module
-from pca_server.work.jobs import Jobs, Pending
+from pca_server.work.jobs import Jobs, Pending, announce
 
 
 class Queue:
@@ -21,6 +21,7 @@ class Queue:
 
     def ask(self, name, seconds, patience=0.0, is_held=True):
         def work():
+            announce(name, seconds)
             self.started.append(name)
             self.has_started.release()
             while is_held and not self.go.wait(0.01):
@@ -28,7 +29,7 @@ class Queue:
             return name
 
         try:
-            return self.jobs.serve(lambda: self.jobs.run(name, name, seconds, work), patience)
+            return self.jobs.serve(name, work, patience)
         except Pending as pending:
             return pending
 
@@ -44,10 +45,10 @@ def queue():
 def test_light_and_short_work_pass_any_amount_of_long_work(queue):
     queue = queue(2)
     assert all(isinstance(queue.ask(n, seconds=30), Pending) for n in range(30))
-    assert queue.ask("light", 0.01, is_held=False) == "light"
+    assert queue.ask("light", 0.001, is_held=False) == "light"
     assert queue.ask("short", 1, patience=20, is_held=False) == "short"
     assert [name for name in queue.started if isinstance(name, int)] == [0]
-    assert queue.ask(29, 30).text == "29: waiting behind 28 others…"
+    assert queue.ask(29, 30).progress["text"] == "29: waiting behind 28 others…"
 
 
 def test_the_cheapest_goes_first_and_equal_requests_share_a_job(queue):
@@ -78,13 +79,34 @@ def test_a_job_that_nobody_waits_for_gives_up_its_turn(queue, monkeypatch):
     assert queue.ask("next", 5, patience=20, is_held=False) == "next"
 
 
+def test_a_short_job_that_turns_out_long_gives_back_its_turn(queue):
+    queue, steps = queue(2), []
+
+    def work():
+        announce("Reading", 1)
+        steps.append("read")
+        announce("Filling", 30)
+        steps.append("filled")
+
+    queue.ask("long", 30)
+    assert queue.has_started.acquire(timeout=20)
+    with pytest.raises(Pending):
+        queue.jobs.serve("key", work, patience=0)
+    assert queue.ask("short", 1.5, patience=20, is_held=False) == "short"
+    assert steps == ["read"]
+    queue.go.set()
+    queue.jobs.serve("key", work, patience=20)
+    assert steps[-1] == "filled"
+
+
 def test_a_refusal_reaches_the_request():
     def refuse():
+        announce("Trying", 1)
         raise DataError("No.")
 
     jobs = Jobs(1, 8)
     with pytest.raises(DataError, match="No"):
-        jobs.serve(lambda: jobs.run("key", "Trying", 1, refuse))
+        jobs.serve("key", refuse)
 
 
 def test_slow_filling_shows_progress_and_leaves_others_alone(site, monkeypatch):
