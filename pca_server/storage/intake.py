@@ -12,6 +12,7 @@ from pca_server.sharing import saved_analysis
 from pca_server.sharing.snapshots import restore, take_snapshot
 from pca_server.state import Snapshot, Source, State
 from pca_server.storage.uploads import Arrival, UploadRecord, digest_of
+from pca_server.work.jobs import LIGHT_SECONDS, announce
 
 
 class Receipt(NamedTuple):
@@ -93,6 +94,7 @@ def _keep(
 
 
 def _read(upload: str, saved: Snapshot | None, backend: Backend) -> _Reading:
+    announce("Reading the file", LIGHT_SECONDS)  # even a small one, since a class uploads at once
     state = restore(saved, backend) if saved else State(Source("data", upload))
     problem = _problem_of(state, backend)
     try:
