@@ -34,4 +34,4 @@ if __name__ == "__main__":
     for program, *arguments in LINTERS:
         print(program, *arguments, flush=True)
         run(str(PROGRAMS / program), *arguments)
-    run(PYTHON, "-m", "pytest", "-n", "2", *sys.argv[1:])
+    run(PYTHON, "-m", "pytest", "-n", "2", "--dist", "worksteal", *sys.argv[1:])

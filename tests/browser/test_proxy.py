@@ -1,5 +1,6 @@
 """Two servers on one data folder, behind nginx, configured as docs/hosting.md says."""
 
+import json
 import re
 import shutil
 import socket
@@ -58,7 +59,9 @@ def test_upload_through_one_server_and_open_through_the_other(visit, serve, tmp_
                 student.click("Lab")
                 student.click("Move the data")
                 with student.page.expect_response(f"{address}api/refit") as refit:
-                    student.click("Add a point")
+                    spec = student.settled().page.locator("#live-move").get_attribute("data-spec")
+                    x, y = student.on_canvas(*json.loads(spec)["points"][0])
+                    student.drag([(x, y), (x + 30, y)])
                 assert refit.value.ok
                 student.settled().click("Export")
                 with student.page.expect_download() as saving:

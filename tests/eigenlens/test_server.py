@@ -63,7 +63,7 @@ def test_it_knows_its_names_and_remembers_this_computer_s_uploads(tmp_path):
             connection.request("GET", "/", headers={"Host": "other.example"})
             assert connection.getresponse().status == 403
         answer = urlopen(f"http://127.0.0.1:{port}/api/datasets", b"a,b\n1.5,2\n2.5,1\n4,4\n")
-    owned = f"#own={json.load(answer)['id']}.{answer.headers['Eigenlens-Key']}"
+        owned = f"#own={json.load(answer)['id']}.{answer.headers['Eigenlens-Key']}"
     assert Keyring(tmp_path).fragment == owned
 
 

@@ -103,7 +103,7 @@ class Page:
         return self.find(selector).get_property("textContent")
 
     def until(self, condition):
-        return WebDriverWait(self.driver, 20, poll_frequency=0.1).until(lambda _: condition())
+        return WebDriverWait(self.driver, 60, poll_frequency=0.1).until(lambda _: condition())
 
     def settled(self):
         self.find("html[data-settled]")

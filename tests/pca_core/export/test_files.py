@@ -128,7 +128,7 @@ def test_only_an_earlier_export_is_overwritten(export, tmp_path, capsys):
 
 
 def test_a_long_table_is_written_whole_with_its_ids_as_typed(export, monkeypatch):
-    monkeypatch.setattr("pca_core.statistics.resampling.MOST_CELLS", 0)
+    monkeypatch.setattr("pca_core.statistics.resampling.MOST_SECONDS", 0)
     monkeypatch.setattr("pca_core.export.writers.MOST_SHEET_CELLS", 1000)
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 3)), columns=list("xyz"))
     ids = [str(123_456_789_000 + 7 * n) for n in range(len(table))]
