@@ -33,5 +33,5 @@ class ReadLimits:
         if rows * columns > self.cells:
             raise FormatError(
                 f"The table has {rows:,} lines of {columns:,} cells, over the limit of "
-                f"{self.cells:,.0f} cells."
+                f"{self.cells:,.0f} cells. Save a copy with fewer rows or columns."
             )

@@ -64,9 +64,9 @@ def axis_ends(names: Sequence[str], weights: Floats, along_curve: bool = False) 
         columns = columns[is_strong[columns]]
         named, rises = [names[n] for n in columns], weights[columns] > 0
         words = (
-            [(AROUND, name) for name in messages.shorten_apart(named, 20)]
+            [(AROUND, name) for name in _shortened(named, names, 20)]
             if along_curve
-            else _wordings(named)
+            else _wordings(named, _shortened(named, names, 28))
         )
         unnamed = np.delete(weights * is_strong, columns)
         rising, falling = (
@@ -81,6 +81,12 @@ def axis_ends(names: Sequence[str], weights: Floats, along_curve: bool = False) 
     return ends
 
 
+def _shortened(named: list[str], names: Sequence[str], length: int) -> list[str]:
+    """Shorten some names so that none can be taken for another column of the table."""
+    others = [name for name in names if len(name) > length and name not in named]
+    return messages.shorten_apart(named + others, length)[: len(named)]
+
+
 def _peaks(weights: Floats) -> Indices:
     """Return the highest point of each sign, the larger first."""
     peaks = [n for sign in (1, -1) if sign * weights[n := (sign * weights).argmax()] > 0]
@@ -90,9 +96,9 @@ def _peaks(weights: Floats) -> Indices:
 type Wording = tuple[tuple[str, str], str]  # the words for less and for more, and of what
 
 
-def _wordings(names: list[str]) -> list[Wording]:
+def _wordings(names: list[str], short_names: list[str]) -> list[Wording]:
     """Turn "bill length (mm)" into shorter or longer "bill"; other names are lower or higher."""
-    plain = [(("lower", "higher"), name) for name in messages.shorten_apart(names, 28)]
+    plain = [(("lower", "higher"), name) for name in short_names]
     found = list[Wording]()
     for name, fallback in zip(names, plain, strict=True):
         *subject, quantity = WORD_BREAK.split(UNIT.sub("", name[:200]).strip())

@@ -12,17 +12,23 @@ from pca_server.storage.store import Store
 RECHECK_SECONDS = 30
 LOST_ON_RESTART = (
     "This server forgets its uploads and short links whenever it restarts or sleeps, because it "
-    "has neither a bucket nor a volume. Links to examples last."
+    "has neither a bucket nor a volume. Full links to examples last. The hosting guide says how "
+    "to add a bucket."
 )
 UNWRITABLE = "This server cannot store anything just now, so uploads and short links do not work."
+
+
+def outlasts_restarts(settings: Settings) -> bool:
+    if settings.store or not settings.needs_volume:
+        return True
+    folder = settings.data_dir.absolute()
+    return any(path.is_mount() for path in [folder, *folder.parents][:-1])
 
 
 class StorageCondition:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._checked = store, -float("inf")
-        folder = settings.data_dir.absolute()
-        is_mounted = any(path.is_mount() for path in [folder, *folder.parents][:-1])
-        self.is_lasting = bool(settings.store) or not settings.needs_volume or is_mounted
+        self.is_lasting = outlasts_restarts(settings)
         self.failure: str | None = None  # why the last trial of writing failed
 
     @property

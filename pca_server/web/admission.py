@@ -16,7 +16,9 @@ LINKS_SHARE = 0.01  # of the quota, so that Share still works when uploads have 
 
 def too_large(backend: Backend) -> RequestEntityTooLarge:
     limit = messages.size(backend.settings.max_upload_bytes)
-    return RequestEntityTooLarge(f"The file is over the limit of {limit}.")
+    return RequestEntityTooLarge(
+        f"The file is over the limit of {limit}. Save a copy with fewer rows or columns."
+    )
 
 
 def admit(size: int, client: str, backend: Backend, is_counted: bool) -> None:

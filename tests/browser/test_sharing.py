@@ -143,6 +143,29 @@ def test_a_withheld_column_does_not_reach_a_student(visit, write):
     expect(student.page.locator("#data")).to_contain_text("withheld")
     assert "Name 3" not in student.page.content()
 
+    teacher.page.reload()
+    assert teacher.wait_for_rows(9).share() == link
+    expect(teacher.page.locator("#share-withheld").get_by_label("patient")).to_be_checked()
+    teacher.page.locator("#share-withheld").get_by_label("patient").uncheck()
+    expect(teacher.page.locator("#share-going")).to_contain_text("3 columns")
+    teacher.page.reload()
+    assert teacher.wait_for_rows(9).share() == whole
+
+
+def test_a_slow_download_names_its_file_and_can_be_cancelled(visit):
+    visitor = visit("?tab=export").settled()
+    page, waiting = visitor.page, {"text": "Resampling…", "done": 0.2}
+    page.route("**/export/*", lambda route: route.fulfill(status=202, json=waiting))
+    link = page.locator("a[href^='export/'][download$='.zip']").first
+    link.click()
+    expect(page.locator("#progress")).to_contain_text(".zip: Resampling…")
+    page.locator("#cancel").click()
+    expect(page.locator("#progress")).to_be_hidden()
+    expect(page.locator("#message")).to_be_hidden()
+    page.unroute("**/export/*")
+    with page.expect_download():
+        link.click()
+
 
 def test_an_owner_s_link_brings_delete_to_another_address(visit, write, address):
     owner, links = visit("?tab=data"), []

@@ -1,26 +1,34 @@
 // Saving things: exports from the server, and figures from the browser.
-import { ask, showMessage, showProgress } from "./notices.mjs";
+import { ask, setProps, showMessage, showProgress } from "./notices.mjs";
 
 const POLL_MS = 400;
+let cancelling = new AbortController();
 
-/** Ask for a file until the server has made it, and show how far it has got. */
-async function whenPrepared(href, onProgress) {
-  const answer = await ask(href, { headers: { Prefer: "respond-async" } });
+/** Ask for a file until the server has made it, and report how far it has got. */
+async function whenPrepared(href, signal, onProgress) {
+  const answer = await ask(href, { signal, headers: { Prefer: "respond-async" } });
   if (answer.response.status !== 202) return answer;
-  const { text, done } = await answer.response.json();
-  onProgress();
-  showProgress(text, done ?? 1);
+  const progress = await answer.response.json().catch(() => null);
+  if (progress) onProgress(progress);
   await new Promise((resume) => setTimeout(resume, POLL_MS));
-  return whenPrepared(href, onProgress);
+  return whenPrepared(href, signal, onProgress);
 }
 
 /** A plain link would show no progress while an export is made, and no cause if it is refused. */
 async function download({ href, download: name }) {
-  const slow = setTimeout(() => showProgress(`Preparing ${name}…`), 400);
-  const { response, failure } = await whenPrepared(href, () => clearTimeout(slow));
+  const { signal } = cancelling;
+  const show = ({ text, done }) => {
+    clearTimeout(slow);
+    showProgress(`Preparing ${name}${text ? `: ${text}` : "…"}`, done ?? 1);
+    setProps("cancel", { hidden: false });
+  };
+  const slow = setTimeout(show, 400, {});
+  const { response, failure } = await whenPrepared(href, signal, show);
   const file = failure ? null : await response.blob().catch(() => null);
   clearTimeout(slow);
   showProgress(null);
+  setProps("cancel", { hidden: true });
+  if (signal.aborted) return;
   if (!file) return showMessage(failure ?? `${name} was cut off on its way. Try again.`);
   const link = Object.assign(document.createElement("a"), { download: name });
   link.href = URL.createObjectURL(file);
@@ -30,6 +38,10 @@ async function download({ href, download: name }) {
 
 export function watchDownloads() {
   document.addEventListener("click", (event) => {
+    if (event.target.id === "cancel") {
+      cancelling.abort();
+      cancelling = new AbortController();
+    }
     const link = event.target.closest("a[href^='export/']");
     if (!link) return;
     event.preventDefault();

@@ -1,7 +1,7 @@
 // The browser's half of components/panels/frame/share.py.
 import { whenIdle } from "../framework/requests.mjs";
 import { setProps } from "./notices.mjs";
-import { ownKeys } from "./visitor.mjs";
+import { kept, ownKeys, withheldColumns } from "./visitor.mjs";
 
 const find = (selector) => document.querySelector(selector);
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
@@ -23,20 +23,22 @@ async function open() {
   const identity = JSON.stringify([heading, query.get("example"), query.get("data")]);
   const stage = find("#live-play [aria-pressed=true]")?.dataset.stage;
   const address = location.origin + location.pathname;
-  setProps("sharing", { data: { address, link: location.search, stage, keys: ownKeys(), at: Date.now() } });
+  const visitor = { keys: ownKeys(), withheld: withheldColumns() };
+  setProps("sharing", { data: { address, link: location.search, stage, ...visitor, at: Date.now() } });
   if (identity === headingShown) return; // what was typed last time stays
   headingShown = identity;
   setProps("share-title", { value: heading[0] });
   setProps("share-note", { value: heading[1] });
-  setProps("share-withheld", { value: [] });
 }
+
+const tickedColumns = () =>
+  [...document.querySelectorAll("#share-withheld :checked")].map((box) => box.value).sort();
 
 /** Whether the links hold the title, the note and the withheld columns that are in the fields. */
 function isCurrent() {
   const typed = JSON.parse(find("[data-typed]")?.dataset.typed ?? "[]");
-  const ticked = [...document.querySelectorAll("#share-withheld :checked")].map((box) => box.value);
   const [title, note] = ["#share-title", "#share-note"].map((field) => find(field).value);
-  return JSON.stringify(typed) === JSON.stringify([title, note, ticked.sort()]);
+  return JSON.stringify(typed) === JSON.stringify([title, note, tickedColumns()]);
 }
 
 async function whenCurrent(action) {
@@ -67,9 +69,10 @@ export function watchSharing() {
       whenCurrent(() => find("#share-links a[download]").click());
     }
   });
-  // A link that still has a column which was just withheld must not be there to be copied.
   document.addEventListener("change", ({ target }) => {
-    if (target.closest("#share-withheld")) clearLinks();
+    if (!target.closest("#share-withheld")) return;
+    kept[`withheld-${find("#share-withholding").dataset.upload}`] = JSON.stringify(tickedColumns());
+    clearLinks(); // a link that still has the column must not be there to be copied
   });
   document.addEventListener("close", ({ target }) => target.classList.remove("code-only"), true);
 }

@@ -44,6 +44,10 @@ const keptNames = (prefix) =>
 export const ownKeys = () =>
   [...new Set(keptNames("upload-").map((upload) => kept[`upload-${upload}`]))].slice(-MOST_KEYS);
 
+/** The columns that Share last withheld from each upload. */
+export const withheldColumns = () =>
+  Object.fromEntries(keptNames("withheld-").map((id) => [id, JSON.parse(kept[`withheld-${id}`])]));
+
 /** The fields of `Visitor` in components/shell.py. */
 export function describeVisitor() {
   const owned = keptNames("upload-");

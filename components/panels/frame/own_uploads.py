@@ -12,6 +12,7 @@ from pca_core.table import distinct_names
 from pca_server.backend import Backend
 from pca_server.errors import StorageFailed
 from pca_server.settings import Settings
+from pca_server.storage.condition import outlasts_restarts
 from pca_server.storage.uploads import UploadRecord
 
 
@@ -19,9 +20,10 @@ def terms(settings: Settings) -> str:
     """Who can see an upload, and how long it stays."""
     days = settings.expiry_days
     expiry = f", or it goes unused for {days:g} {'day' if days == 1 else 'days'}" if days else ""
-    return (
-        f"Anyone with its link can see an upload. It stays until its uploader deletes it{expiry}."
-    )
+    end = f"its uploader deletes it{expiry}"
+    if not outlasts_restarts(settings):
+        end = f"this server restarts or sleeps, or {end}"
+    return f"Anyone with its link can see an upload. It stays until {end}."
 
 
 def records_of(uploads: Iterable[str], backend: Backend) -> dict[str, UploadRecord]:

@@ -47,6 +47,7 @@ class Asked(BaseModel):
     link: str
     stage: Stage | None = None  # where Play stands
     keys: list[str] = []  # to the visitor's own uploads
+    withheld: dict[str, list[str]] = {}  # the columns last ticked in this browser, by upload
 
 
 def dialog() -> html.Dialog:
@@ -94,18 +95,25 @@ def register(app: Dash, backend: Backend) -> None:
 
     @app.callback(
         Output("share-withheld", "options"),
+        Output("share-withheld", "value"),
         Output("share-withholding", "hidden"),
+        Output("share-withholding", "open"),
+        Output("share-withholding", "data-upload"),
         Input("sharing", "data"),
         prevent_initial_call=True,
     )
-    def offer_columns(sharing: object) -> tuple[Any, bool]:
+    def offer_columns(sharing: object) -> tuple[Any, ...]:
         asked = Asked.model_validate(sharing)
+
+        def choices() -> tuple[Any, ...]:
+            workspace = Workspace.at(asked.link, backend, keys=asked.keys)
+            spare, upload = _spare_columns(workspace), workspace.state.source.name
+            ticked = [str(n) for n in spare if str(n) in asked.withheld.get(upload, [])]
+            return options(spare), ticked, not spare, bool(ticked), upload
+
         with suppress(DataError, StorageFailed):  # the other callback gives the cause
-            spare = patiently(
-                lambda: _spare_columns(Workspace.at(asked.link, backend, keys=asked.keys))
-            )
-            return options(spare), not spare
-        return [], True
+            return patiently(choices)
+        return [], [], True, False, ""
 
     @app.callback(
         Output("share-code", "children"),
@@ -162,7 +170,7 @@ def _going_out(workspace: Workspace, withheld: list[int]) -> html.P | None:
         f"{messages.listing(messages.shorten_apart(names[:30], 24) + names[30:], at_most=30)}."
     )
     if withheld:
-        text += " The address bar's link still gives every column."
+        text += " A withheld column shows as a blank one. The address bar's link gives it whole."
     elif workspace.backend.second_file(workspace.state):
         text += " It also gives the second file."
     return html.P(text, id="share-going")

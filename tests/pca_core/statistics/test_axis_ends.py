@@ -52,3 +52,10 @@ def test_on_a_curve_only_the_peaks_are_named():
 def test_a_contrast_shows_both_of_its_sides():
     assert main_columns(np.array([0.5, 0.49, 0.48, -0.4, 0.1]), 3).tolist() == [0, 1, 3]
     assert main_columns(np.array([0.5, 0.49, 0.48, -0.1]), 3).tolist() == [0, 1, 2]
+
+
+def test_long_names_keep_what_tells_them_from_the_other_columns():
+    opening, close = "How strongly do you agree that ", " lessons are worth your time (0-100)"
+    names = [opening + subject + close for subject in ("maths", "art", "music")]
+    assert "maths" in axis_ends(names, np.array([0.99, 0.1, 0.1])).high
+    assert "art" in axis_ends(names, np.array([0.1, 0.99, 0.1])).high
