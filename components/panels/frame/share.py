@@ -170,7 +170,7 @@ def _going_out(workspace: Workspace, withheld: list[int]) -> html.P | None:
         f"{messages.listing(messages.shorten_apart(names[:30], 24) + names[30:], at_most=30)}."
     )
     if withheld:
-        text += " A withheld column shows as a blank one. The address bar's link gives it whole."
+        text += " Withheld columns are blank. The address bar's link still includes their data."
     elif workspace.backend.second_file(workspace.state):
         text += " It also gives the second file."
     return html.P(text, id="share-going")
